@@ -1,0 +1,43 @@
+"""The errors that Powderburn raises on purpose."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class BadInput(ValueError):
+    """Something a person gave cannot be used. The message names the cause and the cure."""
+
+
+class TooLarge(Exception):
+    """An exact answer would take more work than its budget allows."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` (a flag, a file, a row) in front of any BadInput raised inside."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
+
+
+def quote(value: object) -> str:
+    """A user's value, fit to stand in a message."""
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
+def nearest(word: object, known: Iterable[str]) -> str | None:
+    by_folded = {name.casefold(): name for name in known}
+    close = get_close_matches(str(word)[:60].casefold(), by_folded, n=1)
+    return by_folded[close[0]] if close else None
+
+
+def unknown(what: str, word: object, known: Iterable[str]) -> BadInput:
+    """The error for a word that is not on a list."""
+    names = list(known)
+    guess = nearest(word, names)
+    hint = f" Did you mean {guess!r}?" if guess else ""
+    listed = ", ".join(names[:60]) + (" and more" if len(names) > 60 else "")
+    return BadInput(f"unknown {what} {quote(word)}.{hint} Accepted: {listed or 'none'}.")
