@@ -1,0 +1,1 @@
+"""The built-in rule sets. Each registers by entry point, as a plug-in does."""

@@ -1,0 +1,121 @@
+"""Big Wet as the engine sees it."""
+
+from math import inf
+
+from powderburn.kit import REACH, Action, Approach, BadInput, Block, Dealer, Measure, Pass, Scalar, TurnByTurn, row_for
+from powderburn.rulesets.bigwet import view
+from powderburn.rulesets.bigwet.actions import ACTIONS, Attack, BigWetFight, Equip, Reload
+from powderburn.rulesets.bigwet.attack import Harm, Shot, fire, succeeds
+from powderburn.rulesets.bigwet.fighter import Flags, Sheet, State, Survivor, attack_score, build_shot, magazine
+from powderburn.rulesets.bigwet.options import MOST_WET, PROGNOSES, REGIONS, BigWetRules, weapon_named
+from powderburn.rulesets.bigwet.wounds import HOUR, Hour, suffer, tell_wounds, wet_in_an_hour
+
+MEASURES = (
+    Measure("hits", "Hits", "hits"),
+    Measure("wet_gained", "Wet gained", "wet"),
+    Measure("prognosis", "Prognosis", "prognosis", PROGNOSES.__getitem__, PROGNOSES),
+)
+
+
+class BigWet(TurnByTurn[BigWetRules, Sheet, State]):
+    name, title = "bigwet", "Big Wet"
+    credit = "From 'Big Wet Six: Bloody Ballistics' on the Caput Caprae blog."
+    unit = "metres"
+    cover_words = (*REGIONS, *(f"thin_{region}" for region in REGIONS))
+    usual_cover = ("legs", "torso")
+    rules_type, sheet_type, state_type, flags_type = BigWetRules, Sheet, State, Flags
+    actions = ACTIONS
+    sample_flags = (
+        {"score": 44, "wet": 6, "weapon": "automatic", "shots": 3},
+        {"score": 44, "weapon": "single", "range": "close", "thin_cover": "torso"},
+        {"score": 30, "wet": 7, "weapon": "shotgun", "range": "long"},
+        {"score": 65, "wet": 12, "weapon": "sniper", "aim": 2, "cover": "head"},
+        {"lungs": 35, "skills": "cqc", "weapon": "knife"},
+    )
+
+    def check(self, rules: BigWetRules) -> None:
+        for weapon in rules.weapons:
+            if weapon.close is not None and (weapon.medium is None or weapon.medium < weapon.close):
+                raise BadInput(f"weapons, {weapon.name}: give a medium range that is no shorter than its close range.")
+
+    def attack(self, rules: BigWetRules, flags: Flags) -> Shot:
+        if flags.parried and not rules.parry:
+            raise BadInput("parried: parrying is an optional rule. Set the option parry=true as well.")
+        if single := [row for row in flags.lost if not row_for(rules.wounds, row).paired]:
+            raise BadInput(f"lost: row {single[0]} is not a paired part. List only paired rows.")
+        return build_shot(rules, flags, parried=flags.parried, lost=flags.lost)
+
+    def resolve(self, dealer: Dealer, rules: BigWetRules, attack: Shot) -> Harm:
+        return fire(dealer, rules, attack)
+
+    def measures(self, rules: BigWetRules, attack: Shot) -> tuple[Measure, ...]:
+        return MEASURES
+
+    def aftermath(
+        self, dealer: Dealer, rules: BigWetRules, flags: Flags, effect: Harm
+    ) -> dict[str, Scalar | list[int]]:
+        tell_wounds(dealer, rules, flags.lost, effect)
+        return {"rows": [hit.row for hit in effect.log], "target_wet": min(MOST_WET, flags.target_wet + effect.wet)}
+
+    def landed(self, effect: Harm) -> bool:
+        return effect.hits > 0
+
+    def suffer(self, dealer: Dealer, rules: BigWetRules, foe: Survivor, effect: Harm) -> Survivor:
+        return suffer(dealer, rules, foe, effect)
+
+    def enlist(self, rules: BigWetRules, sheet: Sheet) -> State:
+        build_shot(rules, sheet)
+        return State(sheet.wet, magazine(rules, sheet), sheet.reloads)
+
+    def review(self, rules: BigWetRules, me: Survivor) -> Survivor:
+        full, loaded = magazine(rules, me.sheet), me.state.loaded
+        return me.changed(loaded=full if full is None or loaded is None else min(full, loaded))
+
+    def wake(self, rules: BigWetRules, me: Survivor) -> Survivor:
+        return me.changed(parrying=False) if me.state.parrying else me
+
+    def downtime(self, rules: BigWetRules, me: Survivor) -> Survivor:
+        return me if me.timer(Hour) or wet_in_an_hour(rules, me) == me.state.wet else me.start(HOUR, Hour())
+
+    def after_fight(self, rules: BigWetRules, me: Survivor) -> Survivor:
+        me = me.changed(aimed=0, parrying=False)
+        return me.but(status="standing") if me.status == "down" else me
+
+    def pace(self, rules: BigWetRules, me: Survivor, run: bool) -> float:
+        return rules.pace * (2 if run else 1)
+
+    def moved(self, rules: BigWetRules, me: Survivor, run: bool) -> Survivor:
+        return me.but(sheet=me.sheet.but(cover=(), thin_cover=())).changed(aimed=0)
+
+    def reach(self, rules: BigWetRules, me: Survivor) -> float:
+        return REACH if me.sheet.range is None and weapon_named(rules, me.sheet.weapon).kind == "melee" else inf
+
+    def plan(self, rules: BigWetRules, me: Survivor, foe: Survivor) -> Action:
+        if me.state.loaded == 0:
+            if me.state.reloads != 0:
+                return Reload()
+            return Pass() if me.sheet.score is None and me.sheet.lungs is None else Equip("melee")
+        if not me.in_reach(foe) and self.reach(rules, me) == REACH:
+            return Approach(run=True)
+        return Attack()
+
+    def faults(self, fight: BigWetFight) -> list[str]:
+        return [
+            f"{fight.name(who)} has ammunition or Wet out of range"
+            for who, me in enumerate(fight.fighters)
+            if (me.state.loaded or 0) < 0 or (me.state.reloads or 0) < 0 or not 0 <= me.state.wet <= MOST_WET
+        ]
+
+    def initiative(self, dealer: Dealer, rules: BigWetRules, me: Survivor) -> int:
+        if rules.initiative == "listed":
+            return 0
+        return int(succeeds(rules, dealer.roll("1d100", "initiative"), me.state.wet, attack_score(rules, me.sheet)))
+
+    def badge(self, rules: BigWetRules, initiative: int) -> str:
+        return "" if rules.initiative == "listed" else "quick" if initiative else "slow"
+
+    def show(self, rules: BigWetRules, me: Survivor) -> list[Block]:
+        return view.show(rules, me)
+
+    def reference(self, rules: BigWetRules) -> list[Block]:
+        return view.reference(rules)
