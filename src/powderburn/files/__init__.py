@@ -1,0 +1,1 @@
+"""What people bring and take away: scenarios, house rules, rosters and exports."""

@@ -1,0 +1,60 @@
+"""House rules: a TOML file of options and chart rows. It is data, and runs no code."""
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+from powderburn.core.errors import BadInput, located, quote
+from powderburn.core.keys import fold_word, match_keys, read_choice
+from powderburn.core.rules import R, charts, with_options, with_rows
+from powderburn.files.text import check_format, read_bytes, read_toml, table, tables
+
+FORMAT = 1
+
+
+def apply_house(rules: R, data: Mapping[str, Any]) -> R:
+    """The rules with one house-rules document applied."""
+    names = charts(type(rules))
+    named = next((value for key, value in data.items() if fold_word(key) == "rules"), rules.game.name)
+    if fold_word(named) != fold_word(rules.game.name):
+        raise BadInput(f"rules: these house rules are for {quote(named)}, not {rules.game.name!r}. Use another file.")
+    data = match_keys(data, ["format", "rules", "options", "replace", *names])
+    check_format(data.get("format", FORMAT), FORMAT)
+    listed = data.get("replace", [])
+    with located("replace"):
+        whole = {read_choice("chart", name, names) for name in (listed if isinstance(listed, list) else [listed])}
+    for name in names:
+        if name in data or name in whole:
+            rules = with_rows(rules, name, tables(data.get(name, []), name), whole=name in whole)
+    rules = apply_options(rules, data.get("options", {}))
+    rules.game.checked(rules)
+    return rules
+
+
+def apply_options(rules: R, options: object) -> R:
+    with located("options"):
+        return with_options(rules, _dotted(table(options, "options")))
+
+
+def _dotted(options: Mapping[str, Any], depth: int = 2) -> dict[str, Any]:
+    """TOML reads `chart.row.column = 1` as nested tables."""
+    flat: dict[str, Any] = {}
+    for name, value in options.items():
+        if isinstance(value, dict) and value and depth:
+            flat |= {f"{name}.{rest}": inner for rest, inner in _dotted(value, depth - 1).items()}
+        else:
+            flat[name] = value
+    return flat
+
+
+def customised(
+    rules: R, house: str | PathLike[str] | bytes | None = None, options: Mapping[str, object] | None = None
+) -> R:
+    """The rules under a house-rules file or its contents, and then under single options."""
+    if house is not None:
+        with located("house rules" if isinstance(house, bytes) else str(house)):
+            rules = apply_house(rules, read_toml(house if isinstance(house, bytes) else read_bytes(house)))
+    if options:
+        rules = with_options(rules, options)
+        rules.game.checked(rules)
+    return rules

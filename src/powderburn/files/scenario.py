@@ -1,0 +1,97 @@
+"""Scenario files: the rule set, its options, the places and the fighters of one fight."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from powderburn import registry
+from powderburn.core import muster
+from powderburn.core.errors import BadInput, located, nearest, quote
+from powderburn.core.fight import AnyFight
+from powderburn.core.keys import fold_word, match_keys, read_text
+from powderburn.files.house import apply_house, apply_options, customised
+from powderburn.files.text import check_format, read_bytes, read_toml, table, tables
+
+FORMAT = 1
+House = str | PathLike[str] | bytes | None
+
+
+def scenario_data(source: str | PathLike[str]) -> dict[str, Any]:
+    """The contents of a scenario file or a bundled example, with any house-rules file that it names read in."""
+    path = Path(source)
+    with located(str(source)):
+        try:
+            missing = not path.exists() or path.is_dir()
+        except (OSError, ValueError):
+            missing = True
+        if missing:
+            return parse_scenario(_example(str(source)))
+        return parse_scenario(read_bytes(path), path.parent)
+
+
+def _example(name: str) -> bytes:
+    owner = [each for each in registry.names() if name.casefold().startswith(f"{each}-")]
+    examples = registry.examples_of(registry.rule_set(owner[-1])) if owner else {}
+    if name.casefold() in examples:
+        return examples[name.casefold()].read_bytes()
+    names = list(registry.examples())
+    guess = nearest(name, names) or next((each for each in names if name.casefold() in each), None)
+    hint = f" Did you mean {guess!r}?" if guess else ""
+    raise BadInput(f"there is no such file or example.{hint} The examples are {', '.join(names)}.")
+
+
+def parse_scenario(data: bytes, folder: Path | None = None) -> dict[str, Any]:
+    """Without a `folder`, as for an upload, the scenario may not name a file."""
+    keys = match_keys(read_toml(data), ["format", "rules", "title", "options", "house", "places", "fighters"])
+    check_format(keys.get("format", FORMAT), FORMAT)
+    if isinstance(keys.get("house"), str):
+        with located(f"house {quote(keys['house'])}"):
+            if folder is None:
+                raise BadInput("a file cannot be named here. Put the house rules in the scenario, under [house].")
+            keys["house"] = read_toml(read_bytes(folder / keys["house"]))
+    return keys
+
+
+def build_fight(data: Mapping[str, Any], house: House = None, options: Mapping[str, object] | None = None) -> AnyFight:
+    """Later rules win: the scenario's house rules, its options, then `house`, then `options`."""
+    return _muster(data, customised(_rules(data), house, options))
+
+
+def load_scenario(
+    source: str | PathLike[str], house: House = None, options: Mapping[str, object] | None = None
+) -> AnyFight:
+    """A fight that is ready to be played out."""
+    data = scenario_data(source)
+    with located(str(source)):
+        rules = _rules(data)
+    rules = customised(rules, house, options)
+    with located(str(source)):
+        return ready(_muster(data, rules))
+
+
+def ready(fight: AnyFight) -> AnyFight:
+    if len({fighter.side for fighter in fight.fighters}) < 2:
+        raise BadInput("a fight needs fighters on two sides or more. Add [[fighters]] with another side.")
+    return fight
+
+
+def _rules(data: Mapping[str, Any]) -> Any:
+    if "rules" not in data:
+        raise BadInput(f'rules is missing. Start with a line like rules = "NAME", from: {", ".join(registry.names())}.')
+    with located("rules"):
+        game = registry.rule_set(data["rules"])
+    with located("house"):
+        rules = apply_house(game.rules, table(data["house"], "house")) if "house" in data else game.rules
+    return game.checked(apply_options(rules, data.get("options", {})))
+
+
+def _muster(data: Mapping[str, Any], rules: Any) -> AnyFight:
+    with located("title"):
+        fight = muster.empty_fight(rules, read_text(data.get("title", ""), 200))
+    for name, add in (("places", muster.add_place), ("fighters", muster.add_fighters)):
+        for number, keys in enumerate(tables(data.get(name, []), name), 1):
+            called = next((f" ({quote(value)})" for key, value in keys.items() if fold_word(key) == "name"), "")
+            with located(f"{name[:-1]} {number}{called}"):
+                fight = add(fight, keys)
+    return fight
