@@ -1,0 +1,1 @@
+"""The functions behind the commands. `powderburn` itself exports the public ones."""

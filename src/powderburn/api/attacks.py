@@ -1,0 +1,114 @@
+"""One attack or one roll: played, or as odds."""
+
+from collections.abc import Callable, Mapping, Sequence
+from secrets import randbelow
+from typing import Any, TypeAlias
+
+from msgspec import Struct, convert
+
+from powderburn import registry
+from powderburn.core import notation
+from powderburn.core.dealer import Scalar
+from powderburn.core.errors import located
+from powderburn.core.keys import read_keys, read_number
+from powderburn.core.notes import Line, Note, word
+from powderburn.core.player import Player, typed_dice
+from powderburn.files.house import customised
+from powderburn.files.scenario import House
+from powderburn.lab.odds import Odds, odds_of, roll_odds
+
+Dice: TypeAlias = str | Sequence[int | str]
+Options: TypeAlias = Mapping[str, object] | None
+
+
+class Roll(Struct, frozen=True):
+    """One handful of dice. `source` says whether they were typed or rolled."""
+
+    why: str
+    dice: str
+    faces: str
+    total: int
+    source: str
+
+
+class Outcome(Struct, frozen=True):
+    """What an attack or a roll came to, and how."""
+
+    result: dict[str, Scalar | list[int]]
+    rolls: list[Roll]
+    log: list[str]
+    seed: int
+
+    def to_dict(self) -> dict[str, Any]:
+        rolls = [{name: getattr(roll, name) for name in Roll.__struct_fields__} for roll in self.rolls]
+        return {"result": self.result, "rolls": rolls, "log": self.log, "seed": self.seed}
+
+
+def seed_or_new(seed: object) -> int:
+    with located("seed"):
+        return randbelow(1_000_000) if seed is None else int(read_number(seed, -(10**15) + 1, 10**15 - 1))
+
+
+def _player(seed: int, dice: Dice) -> Player:
+    with located("dice"):
+        return Player(seed, dice=typed_dice(dice if isinstance(dice, str) else " ".join(map(str, dice))))
+
+
+def _rolls(notes: list[Note]) -> list[Roll]:
+    return [convert(note.values, Roll) for note in notes if note.kind == "roll"]
+
+
+def read_attack(
+    name: str, flags: Mapping[str, object], house: House, options: Options, spell: Callable[[str], str] = str
+) -> tuple[Any, Any, Any]:
+    """The rules, the typed flags and the attack that they describe."""
+    game = registry.rule_set(name)
+    rules = customised(game.rules, house, options)
+    typed = read_keys(game.flags_type, flags, rules, what="flag", spell=spell)
+    return rules, typed, game.attack(rules, typed)
+
+
+def attack(
+    rules: str,
+    /,
+    *,
+    dice: Dice = (),
+    seed: int | None = None,
+    set: Options = None,
+    house: House = None,
+    graphic: bool = False,
+    **flags: object,
+) -> Outcome:
+    """Resolve one attack. Typed `dice` come first, and the rest are rolled from `seed`."""
+    chosen, typed, shot = read_attack(rules, flags, house, set)
+    game, seed = chosen.game, seed_or_new(seed)
+    player = _player(seed, dice)
+    player.cast(0, 1)
+    effect = game.resolve(player, chosen, shot)
+    result = {measure.name: measure.of(getattr(effect, measure.field)) for measure in game.measures(chosen, shot)}
+    result |= game.aftermath(player, chosen, typed, effect)
+    player.finish()
+    lines = (word(note, game.words, ("Attacker", "Target").__getitem__, graphic=graphic) for note in player.notes)
+    return Outcome(result, _rolls(player.notes), [str(line) for line in lines if isinstance(line, Line)], seed)
+
+
+def odds(rules: str, /, *, set: Options = None, house: House = None, **flags: object) -> Odds:
+    """The distribution of each measure of one attack."""
+    chosen, _, shot = read_attack(rules, flags, house, set)
+    return odds_of(chosen.game.measures(chosen, shot), chosen.game.resolve, chosen, shot)
+
+
+def roll(expression: str, /, *, dice: Dice = (), seed: int | None = None) -> Outcome:
+    """Roll dice notation. The log says what was understood, and gives any warnings."""
+    log = [notation.in_words(notation.parse(expression)), *notation.warnings(expression)]
+    seed = seed_or_new(seed)
+    player = _player(seed, dice)
+    total = player.roll(expression, "the roll")
+    player.finish()
+    return Outcome({"total": total}, _rolls(player.notes), log, seed)
+
+
+def dice_odds(expression: str, /) -> Odds:
+    """The distribution of the total of dice notation."""
+    notation.parse(expression)
+    return roll_odds(expression)

@@ -1,0 +1,75 @@
+"""One whole fight, played to its end."""
+
+from os import PathLike
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from powderburn.api.attacks import Options, seed_or_new
+from powderburn.core.account import condition, verdict
+from powderburn.core.fight import AnyFight
+from powderburn.core.flow import play_out
+from powderburn.core.notes import Note, word
+from powderburn.core.player import Player
+from powderburn.files.scenario import House, load_scenario
+
+
+class Fate(Struct, frozen=True):
+    """How one fighter ended. `dies_in` is in seconds, where a clock says so."""
+
+    name: str
+    side: str
+    status: str
+    maimed: bool
+    dies_in: int | None
+    fired: int
+    condition: str
+
+
+class Account(Struct, frozen=True):
+    """A played fight. `winner` is None for a draw."""
+
+    title: str
+    winner: str | None
+    rounds: int
+    verdict: str
+    fighters: list[Fate]
+    log: list[str]
+    seed: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"fighters": [asdict(fate) for fate in self.fighters]}
+
+
+def played(fight: AnyFight, seed: int) -> tuple[AnyFight, list[Note]]:
+    player = Player(seed)
+    return play_out(player, fight), player.notes
+
+
+def account_of(fight: AnyFight, notes: list[Note], seed: int, graphic: bool) -> Account:
+    game = fight.rules.game
+    fates = []
+    for who, me in enumerate(fight.fighters):
+        dies_in = next((timer.seconds for timer in me.timers if game.all_actions[timer.action].fatal), None)
+        fates.append(
+            Fate(fight.name(who), me.side, me.status, me.maimed, dies_in, fight.fired[who], condition(fight, who))
+        )
+    lines = (word(note, game.words, fight.name, graphic=graphic) for note in notes if note.kind != "roll")
+    return Account(
+        fight.title, fight.winner, fight.round, verdict(fight), fates, [str(line) for line in lines if line], seed
+    )
+
+
+def play(
+    scenario: str | PathLike[str],
+    /,
+    *,
+    seed: int | None = None,
+    set: Options = None,
+    house: House = None,
+    graphic: bool = False,
+) -> Account:
+    """Play a scenario file, or a bundled example by name, with every fighter unattended."""
+    seed = seed_or_new(seed)
+    return account_of(*played(load_scenario(scenario, house, set), seed), seed, graphic)

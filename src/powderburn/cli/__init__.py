@@ -1,0 +1,43 @@
+"""The command line. Each command is imported only when it is asked for, so that the quick ones start quickly."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from powderburn.core.errors import BadInput, unknown
+
+# Each is the `command` of the module of that name in this package.
+_COMMANDS = ("serve", "attack", "odds", "play", "simulate", "compare", "roll", "roster", "rules", "sheet", "export")
+
+
+class Refusal(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _COMMANDS:
+            raise Refusal(str(unknown("command", cmd_name, _COMMANDS)))
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BadInput as error:
+            raise Refusal(str(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="powderburn")
+def main() -> None:
+    """Play, solve and simulate tabletop gunfights and wounds."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")

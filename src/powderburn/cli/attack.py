@@ -1,0 +1,41 @@
+"""`powderburn attack`."""
+
+from typing import Any
+
+import click
+
+from powderburn.api.attacks import attack
+from powderburn.cli import common
+from powderburn.core.ruleset import AnyRuleSet
+from powderburn.lab.odds import value_name
+
+
+def _build(game: AnyRuleSet) -> click.Command:
+    @click.command(help=f"Resolve one {game.title} attack and explain it.")
+    @common.dice_option
+    @common.seed_option
+    @common.set_option
+    @common.house_option
+    @common.graphic_option
+    @common.json_option
+    def run(
+        dice: str, seed: Any, options: dict[str, str], house: str | None, graphic: bool, as_json: bool, **flags: Any
+    ) -> None:
+        flags = common.checked_flags(game, flags, house, options)
+        outcome = attack(game.name, dice=dice, seed=seed, set=options, house=house, graphic=graphic, **flags)
+        if as_json:
+            common.print_json(outcome.to_dict())
+            return
+        for line in outcome.log:
+            click.echo(line[:1].upper() + line[1:])
+        click.echo()
+        for name, value in outcome.result.items():
+            shown = (", ".join(map(str, value)) or "none") if isinstance(value, list) else value_name(value)
+            click.secho(f"{name}: {shown}", bold=True)
+        if any(roll.source != "typed" for roll in outcome.rolls):
+            click.secho(f"Rolled with --seed {outcome.seed}", dim=True)
+
+    return run
+
+
+command = common.ByRuleSet("attack", _build, "Resolve one attack and explain it.")

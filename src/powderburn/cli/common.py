@@ -1,0 +1,119 @@
+"""The flags and output that the commands share."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from powderburn import registry
+from powderburn.core.errors import BadInput, quote
+from powderburn.core.keys import Field, fields, read_keys
+from powderburn.core.ruleset import AnyRuleSet
+from powderburn.files.house import customised
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+
+def settings(pairs: Iterable[str], flag: str = "--set") -> dict[str, str]:
+    found = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals or not name.strip():
+            raise BadInput(f"{flag}: {quote(pair)} is not NAME=VALUE. `powderburn rules RULES` lists the options.")
+        found[name.strip()] = value
+    return found
+
+
+set_option = click.option(
+    "--set",
+    "options",
+    multiple=True,
+    metavar="OPTION=VALUE",
+    callback=lambda _context, _option, pairs: settings(pairs),
+    help="Change an option, or a chart's value as CHART.ROW.COLUMN. May be repeated.",
+)
+house_option = click.option("--house", metavar="FILE", help="A house-rules file.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
+seed_option = click.option("--seed", metavar="N", help="The same seed gives the same dice.")
+dice_option = click.option("--dice", default="", metavar="LIST", help="Real dice, in order. The rest are rolled.")
+graphic_option = click.option("--graphic", is_flag=True, help="Describe wounds in graphic words.")
+
+
+def print_json(document: object) -> None:
+    click.echo(json.dumps(document, indent=2))
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A console that takes users' text as text: no markup, no emoji codes."""
+    from rich.console import Console
+
+    made = Console(markup=False, emoji=False, highlight=False, stderr=stderr)
+    if not made.is_terminal:
+        made.width = max(made.width, 120)
+    return made
+
+
+def grid(*columns: str) -> "Table":
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False, header_style="bold", show_header=any(columns))
+    for column in columns:
+        table.add_column(column, overflow="fold")
+    return table
+
+
+def flag_name(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def checked_flags(
+    game: AnyRuleSet, flags: Mapping[str, Any], house: str | None, options: Mapping[str, str]
+) -> dict[str, Any]:
+    """The flags that were given, once checked here so that a refusal spells them as flags."""
+    given = given_flags(flags)
+    read_keys(game.flags_type, given, customised(game.rules, house, options), spell=flag_name)
+    return given
+
+
+def given_flags(flags: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+def _flag(game: AnyRuleSet, field: Field) -> click.Option:
+    words = field.key.help
+    if field.kind == "bool":
+        return click.Option([flag_name(field.name)], is_flag=False, flag_value="true", metavar="", help=words)
+    if field.choices(game.rules):
+        words += f" ({field.accepts(game.rules)})"
+    if field.required or field.text(game.rules, field.default):
+        words += " [required]" if field.required else f" [default: {field.text(game.rules, field.default)}]"
+    metavar = {"int": "N", "number": "N", "dice": "DICE", "words": "LIST"}.get(field.kind, "VALUE")
+    return click.Option([flag_name(field.name)], metavar=metavar, help=words)
+
+
+def with_flags(game: AnyRuleSet, command: click.Command) -> click.Command:
+    """The command, taking this rule set's attack flags too."""
+    command.params[:0] = [_flag(game, field) for field in fields(game.flags_type).values()]
+    sample = " ".join(
+        flag_name(name) + ("" if value is True else f" {value}") for name, value in game.sample_flags[0].items()
+    )
+    command.name, command.short_help, command.epilog = game.name, game.title, f"For example: {sample}"
+    return command
+
+
+class ByRuleSet(click.Group):
+    """A command with one subcommand for each rule set, built from its flags."""
+
+    def __init__(self, name: str, build: Callable[[AnyRuleSet], click.Command], help: str) -> None:
+        super().__init__(name, help=help, subcommand_metavar="RULES [FLAGS]...")
+        self._build = build
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [game.name for game in registry.rule_sets()]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        game = registry.rule_set(cmd_name)
+        return with_flags(game, self._build(game))

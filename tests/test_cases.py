@@ -1,0 +1,29 @@
+"""Expected results that were computed apart from the product."""
+
+import json
+
+import pytest
+from helpers import CASES, cli_json, refusal
+
+ALL = [
+    pytest.param(json.loads(line), id=f"{path.stem}-{number}")
+    for path in sorted(CASES.glob("*.jsonl"))
+    for number, line in enumerate(path.read_text().splitlines(), 1)
+]
+
+
+@pytest.mark.parametrize("case", ALL)
+def test_case(case):
+    line = case["run"].replace("{here}", f"'{CASES.as_posix()}'")
+    if "refused" in case:
+        assert case["refused"] in refusal(line)
+        return
+    got, within = cli_json(line), case.get("within", 1e-9)
+    assert {"result", "measures", "win"} & set(case)
+    for name, value in case.get("result", {}).items():
+        assert got["result"][name] == value
+    for name, chances in case.get("measures", {}).items():
+        for value in {*chances, *got["measures"][name]}:
+            assert got["measures"][name].get(value, 0) == pytest.approx(chances.get(value, 0), abs=within)
+    for side, chance in case.get("win", {}).items():
+        assert got["sides"][side]["win"] == pytest.approx(chance, abs=within)
