@@ -1,0 +1,102 @@
+"""`powderburn export`."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+import click
+
+from powderburn import registry
+from powderburn.api.attacks import seed_or_new
+from powderburn.api.playing import played
+from powderburn.cli import common
+from powderburn.cli.output import emit, force_option, output_option, write_folder
+from powderburn.core.errors import BadInput, located, unknown
+from powderburn.core.fight import AnyFight
+from powderburn.core.keys import read_number
+from powderburn.core.notes import Note
+from powderburn.files import exports
+from powderburn.files.house import customised
+from powderburn.files.scenario import load_scenario
+
+# These live beside the commands whose flags they share, and are slow to import.
+_FROM_THE_LAB = {"odds": ("odds", "export_odds"), "sweep": ("simulate", "export_sweep")}
+
+
+class _Exports(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.commands, *_FROM_THE_LAB]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name in self.commands:
+            return self.commands[cmd_name]
+        if cmd_name not in _FROM_THE_LAB:
+            raise unknown("export", cmd_name, self.list_commands(ctx))
+        module, name = _FROM_THE_LAB[cmd_name]
+        found: click.Command = getattr(import_module(f"powderburn.cli.{module}"), name)
+        return found
+
+
+@click.group("export", cls=_Exports)
+def command() -> None:
+    """Write recaps, charts and odds for other programs."""
+
+
+def fight_from(source: str, house: str | None, options: Mapping[str, str], seed: Any) -> tuple[AnyFight, list[Note]]:
+    """A scenario, played to its end if there is a seed."""
+    fight = load_scenario(source, house, options)
+    return (fight, []) if seed is None else played(fight, seed_or_new(seed))
+
+
+@command.command()
+@click.argument("source", metavar="FIGHT")
+@common.seed_option
+@common.set_option
+@common.house_option
+@common.graphic_option
+@output_option
+@force_option
+def recap(
+    source: str, seed: Any, options: dict[str, str], house: str | None, graphic: bool, output: str | None, force: bool
+) -> None:
+    """A fight's recap and each fighter's wounds, as Markdown.
+
+    FIGHT is a file exported from the table, or a scenario or example to play.
+    """
+    fight, notes = fight_from(source, house, options, seed_or_new(seed))
+    emit(exports.recap_markdown(fight, notes, graphic), output, force)
+
+
+@command.command()
+@click.argument("name", metavar="RULES")
+@common.set_option
+@common.house_option
+@common.graphic_option
+@output_option
+@force_option
+def charts(
+    name: str, options: dict[str, str], house: str | None, graphic: bool, output: str | None, force: bool
+) -> None:
+    """A rule set's charts, as Markdown that Obsidian can roll on."""
+    emit(exports.charts_markdown(customised(registry.rule_set(name).rules, house, options), graphic), output, force)
+
+
+@command.command()
+@click.argument("name", metavar="RULES")
+@click.option("--version", default="13", metavar="N", help="12, or 13 for Foundry 13 and later. [default: 13]")
+@common.set_option
+@common.house_option
+@common.graphic_option
+@click.option("--output", "-o", default=".", metavar="FOLDER", help="Where the files go. [default: here]")
+@force_option
+def foundry(
+    name: str, version: str, options: dict[str, str], house: str | None, graphic: bool, output: str, force: bool
+) -> None:
+    """Each rolled chart as a Foundry VTT roll table, in a JSON file."""
+    rules = customised(registry.rule_set(name).rules, house, options)
+    with located("--version"):
+        release = read_number(version, 12, 13)
+    tables = exports.foundry_tables(rules, release, graphic)
+    if not tables:
+        raise BadInput(f"{rules.game.title} has no chart that is rolled on. `export charts` writes the ones it has.")
+    write_folder(output, tables, force)

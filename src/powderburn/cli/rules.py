@@ -1,0 +1,141 @@
+"""`powderburn rules`."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import click
+
+from powderburn import registry
+from powderburn.cli import common
+from powderburn.cli.output import emit, force_option, output_option
+from powderburn.core import muster
+from powderburn.core.blocks import chart_block
+from powderburn.core.errors import BadInput
+from powderburn.core.keys import ORIGINS, Field, fields, plain_keys
+from powderburn.core.rules import Rules, charts
+from powderburn.files.house import customised
+from powderburn.files.starter import changed_charts, changed_options, starter
+
+
+@click.command("rules")
+@click.argument("name", metavar="[RULES]", required=False)
+@common.set_option
+@common.house_option
+@click.option("--starter", "as_starter", is_flag=True, help="Write a commented house-rules file to start from.")
+@output_option
+@force_option
+@common.json_option
+def command(
+    name: str | None,
+    options: dict[str, str],
+    house: str | None,
+    as_starter: bool,
+    output: str | None,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """List the rule sets, or show one's options, charts and keys."""
+    if as_starter and as_json:
+        raise BadInput("--starter writes TOML. Leave out --json.")
+    if output is not None and not as_starter:
+        raise BadInput("--output names the starter file. Add --starter.")
+    if name is None:
+        if options or house or as_starter:
+            raise BadInput(f"--set, --house and --starter need RULES, one of: {', '.join(registry.names())}.")
+        _list(as_json)
+        return
+    rules = customised(registry.rule_set(name).rules, house, options)
+    if as_starter:
+        emit(starter(rules), output, force)
+    elif as_json:
+        common.print_json(_document(rules))
+    else:
+        _show(rules)
+
+
+def _about(game: Any) -> dict[str, Any]:
+    return {"name": game.name, "title": game.title, "credit": game.credit, "examples": list(registry.examples_of(game))}
+
+
+def _list(as_json: bool) -> None:
+    found = [_about(game) for game in registry.rule_sets()]
+    if as_json:
+        common.print_json({"rule_sets": found, "failures": registry.failures()})
+        return
+    for about in found:
+        click.echo(f"{click.style(about['name'], bold=True)}: {about['title']}. {about['credit']}")
+        click.echo(f"  Examples: {', '.join(about['examples']) or 'none'}")
+    for failure in registry.failures():
+        click.secho(f"Warning: {failure}", fg="yellow", err=True)
+    click.echo("\n`powderburn rules RULES` shows one's options. `powderburn play EXAMPLE` plays an example.")
+
+
+def _described(rules: Rules, field: Field) -> dict[str, Any]:
+    default = None if field.required else field.plain(rules, field.default)
+    return {"help": field.key.help, "accepts": field.accepts(rules), "default": default}
+
+
+def _document(rules: Rules) -> dict[str, Any]:
+    options = {
+        name: {
+            "value": field.plain(rules, getattr(rules, name)),
+            "origin": field.key.origin,
+            "reason": field.key.reason,
+        }
+        | _described(rules, field)
+        for name, field in fields(type(rules)).items()
+    }
+    lookups = {
+        name: {
+            "title": chart.title,
+            "origin": chart.origin,
+            "dice": chart.dice,
+            "rows": [plain_keys(row, rules, defaults=True) for row in getattr(rules, name)],
+        }
+        for name, (chart, _) in charts(type(rules)).items()
+    }
+    keys = {
+        name: _described(rules, field) | {"required": field.required}
+        for name, field in muster.fighter_fields(rules.game).items()
+    }
+    return _about(rules.game) | {"options": options, "charts": lookups, "keys": keys}
+
+
+def _section(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    table = common.grid(*columns)
+    for row in rows:
+        table.add_row(*row)
+    click.secho(f"\n{title}", bold=True)
+    common.console().print(table)
+
+
+def _show(rules: Rules) -> None:
+    game, changed = rules.game, {*changed_options(rules), *changed_charts(rules)}
+    click.secho(f"{game.title} ({game.name})", bold=True)
+    click.echo(f"{game.credit} Unofficial.")
+    click.echo(f"Origins: {'; '.join(f'{mark} is {words}' for mark, words in ORIGINS.items())}.")
+    options = (
+        (
+            name,
+            field.text(rules, getattr(rules, name)) + (" (changed)" if name in changed else ""),
+            field.key.origin or "",
+            f"{field.key.help}{f' ({field.accepts(rules)})' if field.choices(rules) else ''} {field.key.reason}",
+        )
+        for name, field in fields(type(rules)).items()
+    )
+    _section("Options, for --set OPTION=VALUE", ("Option", "Value", "Origin", "Meaning and reason"), options)
+    for name, (chart, kind) in charts(type(rules)).items():
+        # Graphic wording is shown only to those who ask for it.
+        columns = sorted(
+            (column for column in fields(kind) if column != "graphic"), key=lambda column: column != "roll"
+        )
+        origin = "changed by house rules" if name in changed else f"origin {chart.origin}"
+        title = f"{chart.title} ({origin}), for --set {name}.ROW.COLUMN=VALUE"
+        _section(title, columns, chart_block(rules, name, *columns).rows)
+    keys = (
+        (name, "required" if field.required else field.text(rules, field.default), field.key.help, field.accepts(rules))
+        for name, field in muster.fighter_fields(game).items()
+    )
+    _section("A fighter's keys, in scenarios and rosters", ("Key", "Default", "Meaning", "Accepts"), keys)
+    click.echo(f"\nExamples: {', '.join(registry.examples_of(game)) or 'none'}")
+    click.echo(f"`powderburn rules {game.name} --starter -o house.toml` writes a house-rules file to start from.")

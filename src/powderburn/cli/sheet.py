@@ -1,0 +1,65 @@
+"""`powderburn sheet`."""
+
+from typing import Any
+
+import click
+
+from powderburn import registry, sheets
+from powderburn.cli import common
+from powderburn.cli.export import fight_from
+from powderburn.cli.output import emit, force_option, output_option
+from powderburn.core.errors import BadInput, located
+from powderburn.core.fight import AnyFight
+from powderburn.core.keys import read_choice
+from powderburn.files.house import customised
+
+
+@click.command("sheet")
+@click.argument("name", metavar="RULES")
+@click.option("--wounds", is_flag=True, help="A blank wound sheet, in place of the quick reference.")
+@click.option(
+    "--fight", "source", metavar="FILE", help="Wound sheets from a scenario, an example or an exported fight."
+)
+@click.option("--fighter", metavar="NAME", help="With --fight: this fighter's sheet alone.")
+@click.option("--seed", metavar="N", help="With a scenario: the sheets as they are once `play --seed N` has ended.")
+@common.set_option
+@common.house_option
+@common.graphic_option
+@output_option
+@force_option
+def command(
+    name: str,
+    wounds: bool,
+    source: str | None,
+    fighter: str | None,
+    seed: Any,
+    options: dict[str, str],
+    house: str | None,
+    graphic: bool,
+    output: str | None,
+    force: bool,
+) -> None:
+    """Write a quick reference or wound sheets, as HTML to print.
+
+    Open the file in a browser, and print it on A4 or Letter.
+    """
+    game = registry.rule_set(name)
+    if source is None:
+        if fighter is not None or seed is not None:
+            raise BadInput("--fighter and --seed fill in a wound sheet. Add --fight with a scenario.")
+        rules = customised(game.rules, house, options)
+        page = sheets.wound_sheet(rules, graphic=graphic) if wounds else sheets.quick_reference(rules, graphic)
+    else:
+        fight, _ = fight_from(source, house, options, seed)
+        if fight.rules.game is not game:
+            raise BadInput(
+                f"--fight: {source} is a {fight.rules.game.title} fight. Use `sheet {fight.rules.game.name}`."
+            )
+        page = sheets.wound_sheet(fight.rules, fight, None if fighter is None else _who(fight, fighter), graphic)
+    emit(page, output, force)
+
+
+def _who(fight: AnyFight, fighter: str) -> int:
+    names = [label.name for label in fight.labels]
+    with located("--fighter"):
+        return names.index(read_choice("fighter", fighter, names))

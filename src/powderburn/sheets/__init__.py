@@ -1,0 +1,1 @@
+"""Print-ready pages, drawn from the live rules."""
