@@ -27,6 +27,7 @@ _BOOLEANS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys
     ("false", "no", "n", "off", "0"), False
 )
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}(?:\.[0-9]{0,20}|,[0-9]{1,2})?|\.[0-9]{1,20}) ?%?")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3}){1,4}")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -128,6 +129,8 @@ def read_number(value: object, low: float, high: float, *, whole: bool = True) -
     number = math.nan
     if isinstance(value, str) and (found := _NUMBER.fullmatch(value.strip().translate(MINUS_SIGNS))):
         number = float(found[1] + found[2].replace(",", "."))
+    elif isinstance(value, str) and whole and _GROUPED.fullmatch(value.strip()):
+        number = int(value.replace(",", ""))
     elif isinstance(value, int | float) and not isinstance(value, bool):
         number = value
     if not low <= number <= high or (whole and number != int(number)):
@@ -152,6 +155,14 @@ def read_text(value: object, longest: int = limits.NAME_LENGTH) -> str:
     if _CONTROL.search(text):
         raise BadInput(f"{quote(text)} holds a control character. Type it again as plain text.")
     return text
+
+
+def read_name(_: object, value: object) -> str:
+    """A name on one line, as a Key's `read`."""
+    name = " ".join(read_text(value).split())
+    if not name:
+        raise BadInput("it is empty. Give a word or two.")
+    return name
 
 
 def fold_word(word: object) -> str:

@@ -2,25 +2,28 @@
 
 import re
 from functools import lru_cache
+from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 from powderburn.core import limits
 from powderburn.core.dice import MINUS_SIGNS, Arithmetic, Die, Expression, Pool, pools
 from powderburn.core.errors import BadInput, quote
 
-_POOL = re.compile(r"(?:([0-9]+)\s*)?d([0-9]+|%|f|t(?![a-z]))")
+_POOL = re.compile(r"(?:([0-9]+)\s*)?d\s*([0-9]+|%|f|t(?![a-z]))")
 _EXPLODE = re.compile(r"\s*(!!|!|x(?!\s*[0-9(d])|e([0-9]+))")
-_KEEP = re.compile(r"\s*k([hl]?)([0-9]*)")
+_KEEP = re.compile(r"\s*k([hl]?)(?:\s*([0-9]+))?")
 _NUMBER = re.compile(r"[0-9]+")
 _PLUS = re.compile(r"[+-]")
 _TIMES = re.compile(r"[*\u00d7]|x(?=\s*[0-9(])")
 _OPEN, _CLOSE, _SPACE = re.compile(r"\("), re.compile(r"\)"), re.compile(r"\s*")
+_PLAIN = MINUS_SIGNS | str.maketrans(ascii_uppercase, ascii_lowercase)
 _EXAMPLES = "Write dice like 3d6+2, d%, 4dF, 3d6!, 4d6kh3 or 1d6x10."
 
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.typed = text
+        self.text = text.translate(_PLAIN)
         self.at = 0
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -31,13 +34,13 @@ class _Parser:
         return found
 
     def fault(self, wanted: str) -> BadInput:
-        rest = self.text[self.at :].strip()
+        rest = self.typed[self.at :].strip()
         problem = f"cannot read {quote(rest)} in" if rest else f"{wanted} is missing from the end of"
-        return BadInput(f"{problem} {quote(self.text)}. {_EXAMPLES}")
+        return BadInput(f"{problem} {quote(self.typed)}. {_EXAMPLES}")
 
     def sum(self, depth: int) -> Expression:
         if depth > limits.NESTING:
-            raise BadInput(f"{quote(self.text)} nests too deep. The limit is {limits.NESTING} pairs of brackets.")
+            raise BadInput(f"{quote(self.typed)} nests too deep. The limit is {limits.NESTING} pairs of brackets.")
         left = self.product(depth)
         while sign := self.take(_PLUS):
             left = Arithmetic(sign[0], left, self.product(depth))
@@ -74,7 +77,7 @@ class _Parser:
         explode = self.take(_EXPLODE)
         keep = self.take(_KEEP)
         explode = explode or self.take(_EXPLODE)
-        part = quote(self.text[found.start() : self.at])
+        part = quote(self.typed[found.start() : self.at])
         count, die = int(found[1] or 1), _die(found[2], bool(explode))
         if count > limits.DICE:
             raise BadInput(f"{part} has too many dice. The limit is {limits.DICE:,}.")
@@ -104,14 +107,26 @@ def parse(text: str) -> Expression:
         raise BadInput(f"{quote(text)} has {len(text):,} characters. The limit is {limits.EXPRESSION_LENGTH}.")
     if not text.strip():
         raise BadInput(f"there are no dice here. {_EXAMPLES}")
-    parser = _Parser(text.translate(MINUS_SIGNS).lower().strip())
+    parser = _Parser(text.strip())
     expression = parser.sum(0)
     if parser.at < len(parser.text):
         raise parser.fault("")
     count = sum(pool.count for pool in pools(expression))
     if count > limits.DICE:
         raise BadInput(f"{quote(text)} has {count:,} dice in all. The limit is {limits.DICE:,}.")
+    if _reach(expression) > limits.TOTAL:
+        raise BadInput(f"{quote(text)} multiplies too high. The limit for a total is {limits.TOTAL:,}.")
     return expression
+
+
+def _reach(expression: Expression) -> int:
+    """A bound on how far from zero any part of the sum can get, explosions aside."""
+    if isinstance(expression, Arithmetic):
+        left, right = _reach(expression.left), _reach(expression.right)
+        return max(left * right, left, right) if expression.sign == "*" else left + right
+    if isinstance(expression, Pool):
+        return (expression.keep or expression.count) * expression.die.faces[-1]
+    return abs(expression)
 
 
 class PlainDice(NamedTuple):
@@ -147,7 +162,7 @@ def in_words(expression: Expression) -> str:
         left = f"({left})"
     if isinstance(expression.right, Arithmetic):
         right = f"({right})"
-    return f"{left}, {word} {right}"
+    return f"minus {right}" if (expression.left, word) == (0, "minus") else f"{left}, {word} {right}"
 
 
 def _pool_in_words(pool: Pool) -> str:

@@ -14,7 +14,17 @@ from msgspec.structs import replace
 from powderburn.core import limits
 from powderburn.core.dice import MINUS_SIGNS
 from powderburn.core.errors import BadInput, located, quote, unknown
-from powderburn.core.keys import Key, Origin, annotated, fields, fold_word, match_keys, read_choice, read_keys
+from powderburn.core.keys import (
+    Key,
+    Origin,
+    annotated,
+    fields,
+    fold_word,
+    match_keys,
+    read_choice,
+    read_keys,
+    read_name,
+)
 
 
 class Rules(Struct, frozen=True, kw_only=True, cache_hash=True, forbid_unknown_fields=True):
@@ -63,7 +73,7 @@ def span_text(span: tuple[int, int]) -> str:
 Span = Annotated[
     tuple[int, int], Key("The results that give this row.", read=_read_span, show=lambda _, span: span_text(span))
 ]
-Name = Annotated[str, Key("What the row is called.", high=limits.NAME_LENGTH)]
+Name = Annotated[str, Key("What the row is called.", read=read_name)]
 AnyRow = TypeVar("AnyRow", bound=Row)
 
 
@@ -107,11 +117,15 @@ def read_rules(kind: type[R], text: str) -> R:
 
 def with_options(rules: R, settings: Mapping[str, object]) -> R:
     """Set options, and single chart values named as `chart.row.column`."""
+    if len(settings) > limits.SETTINGS:
+        raise BadInput(
+            f"there are {len(settings):,} settings. The limit is {limits.SETTINGS:,}. Change whole rows instead."
+        )
     options = {name: value for name, value in settings.items() if "." not in name}
     rules = read_keys(type(rules), options, rules, base=rules, what="option")
     for path, value in settings.items():
         if path not in options:
-            with located(path[:100]):
+            with located(quote(path)[1:-1]):
                 rules = _with_cell(rules, path, value)
     return rules
 
@@ -151,6 +165,8 @@ def with_rows(rules: R, name: str, given: Sequence[Mapping[str, object]], *, who
                 base = row_named(before, read_choice("row", str(keys.pop("like")), map(row_id, before)))
             if old and "name" in fields(kind):
                 keys["name"] = row_id(old)
+            if old and "roll" in fields(kind):
+                keys.setdefault("roll", span_text(old.roll))  # type: ignore[attr-defined]
             rows[identity] = read_keys(kind, keys, rules, base=base, what="column")
     return _with_chart(rules, name, list(rows.values()))
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
+from powderburn.core import limits
 from powderburn.core.errors import BadInput, located, quote
 from powderburn.core.keys import fold_word, match_keys, read_choice
 from powderburn.core.rules import R, charts, with_options, with_rows
@@ -41,9 +42,12 @@ def _dotted(options: Mapping[str, Any], depth: int = 2) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, value in options.items():
         if isinstance(value, dict) and value and depth:
-            flat |= {f"{name}.{rest}": inner for rest, inner in _dotted(value, depth - 1).items()}
+            found = {f"{name[: limits.TEXT_LENGTH]}.{rest}": inner for rest, inner in _dotted(value, depth - 1).items()}
         else:
-            flat[name] = value
+            found = {name: value}
+        if twice := next((path for path in found if path in flat), None):
+            raise BadInput(f"{quote(twice)} is given twice. Keep one.")
+        flat |= found
     return flat
 
 

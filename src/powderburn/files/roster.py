@@ -21,7 +21,7 @@ from powderburn.files.text import checked_size, decode
 
 _TITLE_ROWS = 50
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|ERROR!)")
 
 
@@ -155,14 +155,16 @@ def _entry(row: Row, header: Row, columns: dict[int, str], rules: Rules, decimal
 def _value(field: Field, cell: str, rules: Rules, decimal_commas: bool) -> Value:
     if field.name != "note" and _SPREADSHEET_ERROR.fullmatch(cell):
         raise BadInput(f"{quote(cell)} is a formula's error. Mend the formula, or type the value.")
-    value = field.plain(rules, field.read(rules, cell))
-    if decimal_commas and isinstance(value, int | float) and _THOUSANDS.fullmatch(cell):
-        thousands = None
-        with suppress(BadInput):
-            thousands = field.read(rules, cell.replace(".", ""))
-        if thousands is not None:
-            raise BadInput(f"{quote(cell)} could be {value} or {cell.replace('.', '')}. Write it as one of those.")
-    return value
+    if _THOUSANDS.fullmatch(cell) and ("," in cell or decimal_commas):
+        readings = []
+        for number in (cell.replace(",", "."), re.sub("[.,]", "", cell)):
+            with suppress(BadInput):
+                readings.append(field.plain(rules, field.read(rules, number)))
+        if len(numbers := [each for each in readings if isinstance(each, int | float)]) == 2:
+            raise BadInput(f"{quote(cell)} could be {numbers[0]} or {numbers[1]}. Write it as one of those.")
+        if numbers:
+            return numbers[0]
+    return field.plain(rules, field.read(rules, cell))
 
 
 def _enlist(fight: AnyFight, entry: dict[str, Value], row: Row, open_ground: bool) -> AnyFight:

@@ -49,7 +49,7 @@ def parse_scenario(data: bytes, folder: Path | None = None) -> dict[str, Any]:
         with located(f"house {quote(keys['house'])}"):
             if folder is None:
                 raise BadInput("a file cannot be named here. Put the house rules in the scenario, under [house].")
-            keys["house"] = read_toml(read_bytes(folder / keys["house"]))
+            keys["house"] = read_toml(read_bytes(folder / keys["house"], pipes=False))
     return keys
 
 

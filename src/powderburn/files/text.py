@@ -1,14 +1,16 @@
 """Reading a file as people and their editors really save it."""
 
 import codecs
+import os
 import re
+import stat
 import tomllib
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from powderburn.core import limits
-from powderburn.core.errors import BadInput
+from powderburn.core.dice import MINUS_SIGNS
+from powderburn.core.errors import BadInput, quote
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -18,14 +20,35 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _CURLY = re.compile("[\u2018\u2019\u201c\u201d\u201e]")
+# TOML's strings and comments. One that never closes runs to its end, so that matching never backtracks.
+_VERBATIM = re.compile(
+    r"""( "{3} (?:[^"\\] | \\. | "(?!""))*+ "{0,5} | '{3} (?:[^'] | '(?!''))*+ '{0,5}
+        | " (?:[^"\\\n] | \\.)*+ "? | ' [^'\n]*+ '? | \# [^\n]*+ )""",
+    re.VERBOSE | re.DOTALL,
+)
+_PASTED = MINUS_SIGNS | str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": None, "\ufeff": None})
+_ANY_CASE = re.compile(r"^[ \t]*+\[\[[\w \t]++\]\]|=[ \t]*+(?:true|false)\b", re.IGNORECASE | re.MULTILINE)
+_LONG_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{limits.NESTING}}}")
+_TOO_DEEP = f"its keys or brackets nest too deep. The limit is {limits.NESTING}. Use plain keys and lists."
 
 
-def read_bytes(path: str | PathLike[str], most: int = limits.FILE_BYTES) -> bytes:
+def read_bytes(path: str | PathLike[str], most: int = limits.FILE_BYTES, *, pipes: bool = True) -> bytes:
+    """A file's or a pipe's contents. A device, or a pipe that nobody writes to, is never waited for."""
+    no_wait = getattr(os, "O_NONBLOCK", 0)
     try:
-        with Path(path).open("rb") as file:
-            data = file.read(most + 1)
+        mode = os.stat(path).st_mode
+        if stat.S_ISREG(mode) or (pipes and stat.S_ISFIFO(mode)):
+            with open(path, "rb", opener=lambda name, flags: os.open(name, flags | no_wait)) as file:
+                if no_wait:
+                    os.set_blocking(file.fileno(), True)
+                data = file.read(most + 1)
+        else:
+            data = None
     except (OSError, ValueError) as error:
         raise BadInput(f"it cannot be read ({getattr(error, 'strerror', error)}). Check the path.") from None
+    if data is None or (stat.S_ISFIFO(mode) and not data):
+        what = "a folder" if stat.S_ISDIR(mode) else "a device" if not stat.S_ISFIFO(mode) else "a pipe"
+        raise BadInput(f"it is {what}{', and nothing came through it' * (data is not None)}. Give the path of a file.")
     return checked_size(data, most)
 
 
@@ -51,22 +74,49 @@ def decode(data: bytes) -> str:
 
 
 def read_toml(data: bytes) -> dict[str, Any]:
-    text = decode(checked_size(data))
+    text = _mended(decode(checked_size(data)))
     try:
-        return tomllib.loads(text)
+        document = tomllib.loads(text)
     except RecursionError:
-        raise BadInput("its brackets nest too deep. Use plain keys and lists.") from None
-    except ValueError as error:
-        found = re.search(r"at line (\d+)", str(error))
-        lines = text.split("\n")
-        number = int(found[1]) if found else len(lines)
-        line = lines[number - 1]
-        if curly := _CURLY.search(line):
-            raise BadInput(f'line {number} has curly quotes ({curly[0]}). Type straight ones (") instead.') from None
-        if odd := re.search("[\u00a0\u2013\u2014\u2212]", line):
-            what = "a no-break space" if odd[0] == "\u00a0" else f"a dash ({odd[0]}) where a minus sign belongs"
-            raise BadInput(f"line {number} has {what}. Type it again from the keyboard.") from None
-        raise BadInput(f'it is not valid TOML: {error}. Write keys like score = 44 or name = "Doc".') from None
+        raise BadInput(_TOO_DEEP) from None
+    except tomllib.TOMLDecodeError as error:
+        raise _not_toml(text, str(error)) from None
+    except ValueError:
+        raise BadInput("it holds a number with hundreds of digits. Shorten it.") from None
+    _check_values(document, limits.NESTING)
+    return document
+
+
+def _mended(text: str) -> str:
+    """Outside strings, undo what pasting and capitals do: odd spaces and dashes, `TRUE` and `[[Fighters]]`."""
+    parts = _VERBATIM.split(text)
+    parts[::2] = [_ANY_CASE.sub(lambda found: found[0].lower(), part.translate(_PASTED)) for part in parts[::2]]
+    if _LONG_KEY.search("".join(parts[::2])):  # tomllib's time and memory grow with the square of a key's length.
+        raise BadInput(_TOO_DEEP)
+    return "".join(parts)
+
+
+def _not_toml(text: str, fault: str) -> BadInput:
+    found, lines = re.search(r"at line (\d+), column \d+\)$", fault), text.split("\n")
+    number = int(found[1]) if found else len(lines)
+    line = lines[number - 1]
+    closed = _VERBATIM.sub(lambda part: "" if part[0][0] in ("#", part[0][-1]) else part[0], line)
+    if curly := _CURLY.search(closed):
+        return BadInput(f'line {number} has curly quotes ({curly[0]}). Type straight ones (") instead.')
+    return BadInput(
+        f"line {number}, {quote(line.strip())}, is not valid TOML: {fault.rpartition(' (at ')[0][:100]}. "
+        'Write each key once, like score = 44 or name = "Doc".'
+    )
+
+
+def _check_values(value: object, depth: int) -> None:
+    if isinstance(value, dict | list):
+        if not depth:
+            raise BadInput(_TOO_DEEP)
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_values(inner, depth - 1)
+    elif isinstance(value, int) and value.bit_length() > 3_000:  # Too long even to quote in a message.
+        raise BadInput("it holds a number with hundreds of digits. Shorten it.")
 
 
 def table(value: object, name: str) -> dict[str, Any]:

@@ -1,0 +1,71 @@
+"""The quick reference and the wound sheet, each as one self-contained HTML file."""
+
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from powderburn.core.account import condition
+from powderburn.core.blocks import Block, Chart
+from powderburn.core.fight import AnyFight
+from powderburn.core.keys import fields
+from powderburn.core.rules import Rules, charts
+from powderburn.files.starter import changed_charts, changed_options
+from powderburn.sheets.blank import blank_blocks
+from powderburn.sheets.layout import fitted
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+class _Front(NamedTuple):
+    name: str
+    side: str
+    condition: str
+    blocks: list[Block]
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    loader = PackageLoader("powderburn.sheets")
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+
+
+def _house_rules(rules: Rules) -> str:
+    options = [
+        f"{name} = {fields(type(rules))[name].text(rules, getattr(rules, name))}" for name in changed_options(rules)
+    ]
+    return "; ".join(
+        [*options, *(f"changes to {charts(type(rules))[name][0].title}" for name in changed_charts(rules))]
+    )
+
+
+def quick_reference(rules: Rules, graphic: bool = False) -> str:
+    house = _house_rules(rules)
+    page = fitted(rules.game.reference(rules), graphic, house)
+    return _templates().get_template("reference.html").render(game=rules.game, house=house, page=page, graphic=graphic)
+
+
+def wound_sheet(rules: Rules, fight: AnyFight | None = None, who: int | None = None, graphic: bool = False) -> str:
+    """Blank, or filled in for one fighter of a fight or for all of them. Each has the main chart on its back."""
+    game, house = rules.game, _house_rules(rules)
+    if fight is None or not fight.fighters:
+        fronts = [_Front("", "", "", blank_blocks(rules))]
+    else:
+        fronts = [
+            _Front(fight.name(number), me.side, condition(fight, number), list(game.show(rules, me)))
+            for number, me in enumerate(fight.fighters)
+            if who in (None, number)
+        ]
+    return (
+        _templates()
+        .get_template("wounds.html")
+        .render(game=game, house=house, fronts=fronts, back=fitted(_back(rules), graphic, house), graphic=graphic)
+    )
+
+
+def _back(rules: Rules) -> list[Block]:
+    """The longest rolled chart. Rules that roll on none get their whole reference."""
+    blocks = list(rules.game.reference(rules))
+    rolled = [block for block in blocks if isinstance(block, Chart) and block.dice]
+    return [max(rolled, key=lambda chart: len(chart.rows))] if rolled else blocks
