@@ -1,0 +1,281 @@
+"""What a Fudge fighter can do."""
+
+from typing import Annotated
+
+from powderburn.kit import (
+    TARGET,
+    Aimed,
+    BadInput,
+    Dealer,
+    Forecast,
+    Key,
+    Met,
+    Move,
+    Pair,
+    Solo,
+    forecast,
+)
+from powderburn.rulesets.fudge.attack import LOCATIONS, Blow, Hit, Sums, exchange, roll_in_words, strike
+from powderburn.rulesets.fudge.fighter import (
+    MOST_MARKED,
+    Character,
+    Difficulty,
+    FudgeFight,
+    Range,
+    difficulty_of,
+    mode_of,
+)
+from powderburn.rulesets.fudge.melee import crowd_penalty
+from powderburn.rulesets.fudge.options import FudgeRules, Mode
+from powderburn.rulesets.fudge.record import (
+    Record,
+    Wound,
+    combat_penalty,
+    condition,
+    erased,
+    healed,
+    level_names,
+    level_words,
+)
+from powderburn.rulesets.fudge.wounds import Die, Refresh, Rest, suffer, with_record
+
+
+def roll_penalty(rules: FudgeRules, me: Character) -> int:
+    """What wounds and a stun take from a roll that is not an attack or a defense."""
+    return condition(rules, me.state.record).penalty + me.state.stun_penalty
+
+
+def fighting_penalty(fight: FudgeFight, who: int) -> int:
+    state = fight.fighters[who].state
+    return combat_penalty(fight.rules, state.record) + state.stun_penalty + crowd_penalty(fight, who)
+
+
+def _face(fight: FudgeFight, who: int, foe: int | None) -> FudgeFight:
+    me = fight.fighters[who]
+    return fight if me.state.facing == foe else fight.put(who, me.changed(facing=foe))
+
+
+class Attack(Aimed, frozen=True):
+    """Attack with the weapon in hand. Anything left empty follows the fighters and their places."""
+
+    name, label, attack = "attack", "Attack", True
+
+    called: Annotated[bool | None, Key("Make a called shot.")] = None
+    mod: Annotated[int, Key("Added to the attacker's trait.", -20, 20)] = 0
+    difficulty: Difficulty = None
+    range: Range = None
+    cover: Annotated[bool | None, Key("The target of a shot is in cover.")] = None
+    unopposed: Annotated[bool, Key("The target does not defend.")] = False
+    mode: Annotated[Mode | None, Key("Another kind of attack than their usual one.")] = None
+    offense: Annotated[int | None, Key("Added to damage. Another kind of attack adds 0 if empty.", -100, 100)] = None
+
+    @classmethod
+    def offered(cls, fight: FudgeFight, who: int) -> bool:
+        return fight.fighters[who].standing and not fight.fighters[who].state.stunned
+
+    def perform(self, dealer: Dealer, fight: FudgeFight, who: int) -> FudgeFight:
+        return self._clash(dealer, fight, who)[0]
+
+    def foresee(self, dealer: Dealer, fight: FudgeFight, who: int) -> Forecast:
+        fight, hit = self._clash(dealer, fight, who)
+        return forecast(hit, fight.fighters[self.target])
+
+    def _clash(self, dealer: Dealer, fight: FudgeFight, who: int) -> tuple[FudgeFight, bool]:
+        """The fight afterwards, and whether the target was hit."""
+        rules, ranged = fight.rules, (self.mode or mode_of(fight.fighters[who].sheet)) == "ranged"
+        if not ranged and not fight.fighters[who].in_reach(fight.fighters[self.target]):
+            raise BadInput("the target is out of reach. Close in first.")
+        fight = _face(fight, who, None if ranged else self.target).spend(who, int(ranged))
+        if not ranged and self._is_answered(dealer, fight):
+            fight = rules.game.end_turn(dealer, _face(fight, self.target, who), self.target)
+            mine, theirs = self._blow(fight, who), Attack(who)._blow(fight, self.target)
+            dealer.say("trades_blows")
+            countered, hit = dealer.call(exchange, rules, mine, theirs)
+        else:
+            countered, hit = False, dealer.call(strike, rules, self._blow(fight, who))
+        loser = who if countered else self.target
+        fight = fight.put(loser, suffer(dealer, rules, fight.fighters[loser], hit))
+        return fight, hit.wound is not None and not countered
+
+    def _is_answered(self, dealer: Dealer, fight: FudgeFight) -> bool:
+        """In a simultaneous melee, a target who still has their turn may spend it on the same roll."""
+        return (
+            fight.rules.rounds == "simultaneous"
+            and not self.unopposed
+            and self.target in fight.turns.waiting
+            and self.offered(fight, self.target)
+            and mode_of(fight.fighters[self.target].sheet) != "ranged"
+            and dealer.choose("answer", ("Fight back", "Only defend"), "Fight back", by=TARGET) == "Fight back"
+        )
+
+    def _blow(self, fight: FudgeFight, who: int) -> Blow:
+        rules, me, foe = fight.rules, fight.fighters[who], fight.fighters[self.target]
+        keys, mode = me.sheet, self.mode or mode_of(me.sheet)
+        if mode != mode_of(keys):
+            keys = keys.but(offense=0, difficulty=None, range=None)
+        if self.difficulty is not None or self.range is not None:
+            keys = keys.but(difficulty=self.difficulty, range=self.range)
+        if self.cover and mode != "ranged":
+            raise BadInput("cover: it counts only against a shot. Leave it out, or give a mod.")
+        covered = mode == "ranged" and (bool(foe.shelter) if self.cover is None else self.cover)
+
+        defense = foe.sheet.skill if foe.sheet.defense is None and mode != "ranged" else foe.sheet.defense
+        if self.unopposed or not foe.standing:
+            defense = None
+        return Blow(
+            keys.skill + self.mod - fighting_penalty(fight, who) - rules.cover_penalty * covered,
+            None if defense is None else defense - fighting_penalty(fight, self.target),
+            difficulty_of(rules, keys.but(mode=mode), me.distance(foe)),
+            keys.offense if self.offense is None else self.offense,
+            foe.sheet.armor,
+            keys.called if self.called is None else self.called,
+            mode,
+        )
+
+
+class Reel(Solo, frozen=True):
+    """Lose this turn to a stun."""
+
+    name, label = "reel", "Reel"
+
+    @classmethod
+    def offered(cls, fight: FudgeFight, who: int) -> bool:
+        return fight.fighters[who].standing and fight.fighters[who].state.stunned > 0
+
+    def change(self, dealer: Dealer, rules: FudgeRules, me: Character) -> Character:
+        dealer.say("reels")
+        return me
+
+
+class Crawl(Move, frozen=True):
+    """Drag yourself a little way, when wounds have slowed you and put you out."""
+
+    name, label, takes_turn = "crawl", "Crawl", False
+
+    @classmethod
+    def offered(cls, fight: FudgeFight, who: int) -> bool:
+        me = fight.fighters[who]
+        return bool(fight.places) and not (me.standing or me.gone) and fight.rules.game.pace(fight.rules, me, False) > 0
+
+
+class Treat(Pair, frozen=True):
+    """Roll the medic trait to heal every wound of someone in reach."""
+
+    name, label, on_self = "treat", "Treat wounds", True
+
+    mod: Annotated[int, Key("Added to the medic's trait.", -20, 20)] = 0
+
+    def meet(self, dealer: Dealer, rules: FudgeRules, me: Character, foe: Character) -> Met:
+        if not me.in_reach(foe):
+            raise BadInput("the patient is out of reach. Close in first.")
+        if foe.status == "dead" or not foe.state.record.wounds:
+            raise BadInput("there is nothing that a medic can do here. Pick a living patient with a wound.")
+        if foe.state.treated and rules.treat_once:
+            raise BadInput("a medic has helped these wounds already. Let them rest.")
+        medic = me.sheet.medic + self.mod - roll_penalty(rules, me)
+        result = medic + dealer.roll("4dF", "treatment")
+        by = min(result - rules.medic_needs + 1, rules.medic_most)
+        if by <= 0:
+            dealer.say("treats_in_vain", sums=roll_in_words(rules, medic, result))
+            return Met(me, foe)
+        record = healed(rules, foe.state.record, by)
+        level = level_words(rules, condition(rules, record).level)
+        dealer.say("treats", sums=roll_in_words(rules, medic, result), by=by, level=level)
+        return Met(me, with_record(rules, foe.changed(treated=True), record))
+
+
+def _level_key(help: str) -> Key:
+    return Key(help, choices=lambda rules: level_names(rules)[1:-1])
+
+
+WoundMode = Annotated[Mode | None, Key("The kind of attack, if its effects are not the usual ones.")]
+Location = Annotated[str | None, Key("Where it lands.", choices=tuple(LOCATIONS.values()))]
+
+
+def _inflict(dealer: Dealer, rules: FudgeRules, me: Character, wound: Wound, location: str | None) -> Character:
+    where = tuple(part for part, words in LOCATIONS.items() if words == location)
+    dealer.swap()
+    return suffer(dealer, rules, me, Hit(wound.but(where=where), sums=dealer.detail(Sums(damage="a ruling"))))
+
+
+def _relieve(dealer: Dealer, rules: FudgeRules, me: Character, record: Record) -> Character:
+    """Clearing the wound that killed someone brings them back."""
+    dealer.say("wounds_cleared", level=level_words(rules, condition(rules, record).level))
+    if not record.wounds:
+        me = me.stop(Refresh, Rest).changed(stunned=0, stun_penalty=0, treated=False)
+    return with_record(rules, me.but(status="standing"), record)
+
+
+class Inflict(Solo, frozen=True):
+    """Mark a wound on the track."""
+
+    name, label, takes_turn, ruling = "inflict", "Give a wound", False, True
+
+    level: Annotated[str, _level_key("How bad it is.")]
+    mode: WoundMode = None
+    location: Location = None
+
+    @classmethod
+    def offered(cls, fight: FudgeFight, who: int) -> bool:
+        return fight.rules.wounds == "track" and fight.fighters[who].status != "dead"
+
+    def change(self, dealer: Dealer, rules: FudgeRules, me: Character) -> Character:
+        return _inflict(dealer, rules, me, Wound(level_names(rules).index(self.level), mode=self.mode), self.location)
+
+
+class ClearWounds(Solo, frozen=True):
+    """Erase one wound from the track, or all of them."""
+
+    name, label, takes_turn, ruling = "clear_wounds", "Clear wounds", False, True
+
+    level: Annotated[str | None, _level_key("The level to erase one wound from. Leave it empty for all.")] = None
+
+    @classmethod
+    def offered(cls, fight: FudgeFight, who: int) -> bool:
+        return fight.rules.wounds == "track" and bool(fight.fighters[who].state.record.wounds)
+
+    def change(self, dealer: Dealer, rules: FudgeRules, me: Character) -> Character:
+        if self.level is None:
+            return _relieve(dealer, rules, me, Record())
+        wounds, names = list(me.state.record.wounds), level_names(rules)
+        found = next((wound for wound in wounds if names[wound.level] == self.level), None)
+        if found is None:
+            raise BadInput(f"level: no {self.level} box is marked. Give a level that is, or none for all.")
+        wounds.remove(found)
+        return _relieve(dealer, rules, me, Record(0, tuple(wounds)))
+
+
+class MarkBoxes(Solo, frozen=True):
+    """Mark boxes on the gauge."""
+
+    name, label, takes_turn, ruling = "mark_boxes", "Mark boxes", False, True
+
+    boxes: Annotated[int, Key("How many.", 1, MOST_MARKED)] = 1
+    mode: WoundMode = None
+    location: Location = None
+
+    @classmethod
+    def offered(cls, fight: FudgeFight, who: int) -> bool:
+        return fight.rules.wounds != "track" and fight.fighters[who].status != "dead"
+
+    def change(self, dealer: Dealer, rules: FudgeRules, me: Character) -> Character:
+        return _inflict(dealer, rules, me, Wound(boxes=self.boxes, mode=self.mode), self.location)
+
+
+class EraseBoxes(Solo, frozen=True):
+    """Erase the last boxes of the gauge, or all of them."""
+
+    name, label, takes_turn, ruling = "erase_boxes", "Erase boxes", False, True
+
+    boxes: Annotated[int | None, Key("How many. Leave it empty for all.", 1, MOST_MARKED)] = None
+
+    @classmethod
+    def offered(cls, fight: FudgeFight, who: int) -> bool:
+        return fight.rules.wounds != "track" and bool(fight.fighters[who].state.record.wounds)
+
+    def change(self, dealer: Dealer, rules: FudgeRules, me: Character) -> Character:
+        record = me.state.record
+        return _relieve(dealer, rules, me, erased(rules, record, self.boxes) if self.boxes else Record(record.width))
+
+
+ACTIONS = (Attack, Reel, Treat, Crawl, Inflict, ClearWounds, MarkBoxes, EraseBoxes, Refresh, Rest, Die)

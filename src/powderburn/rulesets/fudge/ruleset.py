@@ -1,0 +1,190 @@
+"""Fudge as the engine sees it."""
+
+from itertools import groupby, pairwise
+from math import inf
+
+from powderburn.kit import REACH, Action, Approach, BadInput, Block, Dealer, Frozen, Measure, Pass, Queue, TurnByTurn
+from powderburn.rulesets.fudge import view
+from powderburn.rulesets.fudge.actions import ACTIONS, Attack, Reel, roll_penalty
+from powderburn.rulesets.fudge.attack import Blow, Outcome, land, strike
+from powderburn.rulesets.fudge.fighter import (
+    Character,
+    FudgeFight,
+    Keys,
+    Sheet,
+    State,
+    difficulty_of,
+    first_record,
+    mode_of,
+)
+from powderburn.rulesets.fudge.ladders import check_ladder, trait_word
+from powderburn.rulesets.fudge.options import FudgeRules
+from powderburn.rulesets.fudge.record import (
+    STUNS_ONLY,
+    Record,
+    boxes_a_level,
+    combat_penalty,
+    condition,
+    effects_of,
+    level_names,
+    levels,
+    refitted,
+    remarked,
+)
+from powderburn.rulesets.fudge.wounds import calmed, resting, with_record
+
+
+class BlowAt(Frozen, frozen=True):
+    """A blow, and the wounds that its target has already."""
+
+    blow: Blow
+    record: Record
+
+
+def _width(rules: FudgeRules, sheet: Sheet) -> int:
+    return boxes_a_level(rules, sheet.health, sheet.boxes, sheet.multiplier)
+
+
+class Fudge(TurnByTurn[FudgeRules, Sheet, State]):
+    name, title = "fudge", "Fudge"
+    credit = "From Gordon Cooper's Fudgerylog articles on wound gauges, for Fudge by Steffan O'Sullivan."
+    round_seconds = 3
+    rules_type, sheet_type, state_type, flags_type = FudgeRules, Sheet, State, Keys
+    actions = ACTIONS
+    sample_flags = (
+        {"skill": "great", "defense": "fair", "offense": 3, "armor": 1},
+        {"skill": "great", "difficulty": "mediocre", "offense": 4},
+        {"skill": "superb", "defense": "poor", "offense": 2, "called": True},
+    )
+
+    def check(self, rules: FudgeRules) -> None:
+        for needed in ("standard", rules.ladder):
+            if all(ladder.name != needed for ladder in rules.ladders):
+                raise BadInput(f"ladders: the ladder {needed!r} is missing. Keep it in the chart.")
+        for ladder in rules.ladders:
+            check_ladder(ladder)
+        for name in ("levels", "horror_levels", "super_levels"):
+            rows = getattr(rules, name)
+            if len(rows) < 2 or any(row.name.casefold() in ("unhurt", "dead") for row in rows):
+                raise BadInput(f"{name}: give two levels or more, and call none of them unhurt or dead.")
+        for level, worse in pairwise(rules.levels):
+            if worse.damage <= level.damage:
+                raise BadInput(f"levels, {worse.name}: give it more damage than {level.name}, which comes before it.")
+        for band, farther in pairwise(rules.ranges):
+            if farther.yards <= band.yards:
+                raise BadInput(f"ranges, {farther.name}: give it more yards than {band.name}, which comes before it.")
+
+    def attack(self, rules: FudgeRules, flags: Keys) -> BlowAt:
+        record = first_record(rules, flags, boxes_a_level(rules, flags.health))
+        defense = flags.defense if condition(rules, record).status == "standing" else None
+        if defense is not None:
+            defense -= combat_penalty(rules, record)
+        difficulty = difficulty_of(rules, flags)
+        blow = Blow(flags.skill, defense, difficulty, flags.offense, flags.armor, flags.called, mode_of(flags))
+        return BlowAt(blow, record)
+
+    def resolve(self, dealer: Dealer, rules: FudgeRules, attack: BlowAt) -> Outcome:
+        return land(dealer, rules, attack.record, dealer.call(strike, rules, attack.blow))
+
+    def measures(self, rules: FudgeRules, attack: BlowAt) -> list[Measure]:
+        names = level_names(rules)
+        measures = [Measure("hit", "Hit", "hit"), Measure("level", "Level", "level", names.__getitem__, names)]
+        if attack.record.width:
+            measures.append(Measure("boxes", "Boxes marked", "boxes"))
+        if attack.blow.called:
+            measures.append(Measure("chooser", "Who names the location", "chooser"))
+        return measures
+
+    def enlist(self, rules: FudgeRules, sheet: Sheet) -> State:
+        difficulty_of(rules, sheet)
+        return State(first_record(rules, sheet, _width(rules, sheet)))
+
+    def review(self, rules: FudgeRules, me: Character) -> Character:
+        return with_record(rules, me, refitted(rules, me.state.record, _width(rules, me.sheet)))
+
+    def wake(self, rules: FudgeRules, me: Character) -> Character:
+        return me.changed(stunned=me.state.stunned - 1) if me.state.stunned else me
+
+    def downtime(self, rules: FudgeRules, me: Character) -> Character:
+        return resting(rules, calmed(rules, me))
+
+    def after_fight(self, rules: FudgeRules, me: Character) -> Character:
+        me = calmed(rules, me).but(sheet=me.sheet.but(marked=0, wounded=()))
+        record = me.state.record
+        lasting = (wound for wound in record.wounds if effects_of(rules, wound.mode) != STUNS_ONLY)
+        return me if me.status == "dead" else with_record(rules, me, remarked(rules, record.width, lasting))
+
+    def pace(self, rules: FudgeRules, me: Character, run: bool) -> float:
+        move = condition(rules, me.state.record).move
+        if me.status != "standing" and (run or me.status != "down" or not rules.crawl or not self._crawls(rules, me)):
+            return 0
+        return rules.pace * (2 if run else 1) * move / 100
+
+    def _crawls(self, rules: FudgeRules, me: Character) -> bool:
+        """The wound that put them out slows, and is no knockout."""
+        effects = [effects_of(rules, wound.mode) for wound in me.state.record.wounds[-1:]]
+        return any("slowed" in each and "stuns" not in each for each in effects)
+
+    def moved(self, rules: FudgeRules, me: Character, run: bool) -> Character:
+        return me.changed(facing=None)
+
+    def reach(self, rules: FudgeRules, me: Character) -> float:
+        return inf if mode_of(me.sheet) == "ranged" else REACH
+
+    def plan(self, rules: FudgeRules, me: Character, foe: Character) -> Action:
+        if me.state.stunned:
+            return Reel()
+        if mode_of(me.sheet) != "ranged" and not me.in_reach(foe):
+            return Approach(run=True) if self.pace(rules, me, True) else Pass()
+        return Attack()
+
+    def faults(self, fight: FudgeFight) -> list[str]:
+        rules = fight.rules
+        return [
+            f"{fight.name(who)}'s wounds do not fit their boxes"
+            for who, me in enumerate(fight.fighters)
+            if condition(rules, me.state.record).level > len(levels(rules)) + 1
+            or me.state.record != refitted(rules, me.state.record, _width(rules, me.sheet))
+        ]
+
+    def initiative(self, dealer: Dealer, rules: FudgeRules, me: Character) -> int:
+        if rules.rounds == "simultaneous":
+            return 0
+        slowed = condition(rules, me.state.record).initiative
+        return me.sheet.initiative - roll_penalty(rules, me) - slowed + dealer.roll("4dF", "initiative")
+
+    def badge(self, rules: FudgeRules, initiative: int) -> str:
+        return "" if rules.rounds == "simultaneous" else trait_word(rules, initiative)
+
+    def begin_round(self, dealer: Dealer, fight: FudgeFight) -> FudgeFight:
+        """Equals go in an order drawn by lot, since file order would favour the first side listed."""
+        rules, rolled = fight.rules, list[int | None]()
+        for who, me in enumerate(fight.fighters):
+            if who in fight.turns.waiting:  # A turn that was skipped still counts against a stun.
+                me = self.wake(rules, me)
+            if me.state.stun_penalty and not me.state.stunned:
+                me = me.changed(stun_penalty=0)
+            fight = fight.put(who, me)
+            dealer.cast(who)
+            rolled.append(self.roll_initiative(dealer, rules, me))
+        waiting = []
+        for _, group in groupby(self.order(rules, tuple(rolled)), rolled.__getitem__):
+            equals = list(group)
+            while len(equals) > 1:
+                waiting.append(dealer.draw(tuple(equals)))
+                equals.remove(waiting[-1])
+            waiting += equals
+        return fight.but(turns=Queue(tuple(waiting), dealer.detail(*rolled)))
+
+    def end_turn(self, dealer: Dealer, fight: FudgeFight, who: int) -> FudgeFight:
+        fight = super().end_turn(dealer, fight, who)
+        return fight.but(fighters=tuple(calmed(fight.rules, me) for me in fight.fighters)) if fight.over else fight
+
+    def show(self, rules: FudgeRules, me: Character) -> list[Block]:
+        return view.show(rules, me)
+
+    def show_in(self, fight: FudgeFight, who: int) -> list[Block]:
+        return view.show_in(fight, who)
+
+    def reference(self, rules: FudgeRules) -> list[Block]:
+        return view.reference(rules)
