@@ -1,8 +1,39 @@
-"""Play, solve and simulate tabletop gunfights and wounds."""
+"""Play, solve and simulate tabletop gunfights and wounds. docs/python.md says what is public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from powderburn.api.attacks import Outcome, attack, dice_odds, odds, roll
 from powderburn.api.playing import Account, play
-from powderburn.core.errors import BadInput
+from powderburn.core.errors import BadInput, LostWorker
 from powderburn.lab.odds import Odds
 
-__all__ = ["Account", "BadInput", "Odds", "Outcome", "attack", "dice_odds", "odds", "play", "roll"]
+if TYPE_CHECKING:
+    from powderburn.api.studies import Comparison, Simulation, Sweep, compare, simulate, sweep
+
+__all__ = [
+    "Account",
+    "BadInput",
+    "Comparison",
+    "LostWorker",
+    "Odds",
+    "Outcome",
+    "Simulation",
+    "Sweep",
+    "attack",
+    "compare",
+    "dice_odds",
+    "odds",
+    "play",
+    "roll",
+    "simulate",
+    "sweep",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        # The rest need NumPy, which would double the time that a single attack takes to start.
+        if name in __all__:
+            return getattr(import_module("powderburn.api.studies"), name)
+        raise AttributeError(f"module 'powderburn' has no attribute {name!r}")

@@ -14,7 +14,6 @@ from typing import Any
 import msgspec
 
 from powderburn import registry
-from powderburn.api.attacks import read_attack
 from powderburn.api.playing import played
 from powderburn.core import commands, flow
 from powderburn.core.actions import Aimed
@@ -29,6 +28,7 @@ from powderburn.core.saving import dump_fight, load_fight
 from powderburn.core.solver import Solver
 from powderburn.files.scenario import load_scenario
 from powderburn.lab.odds import attack_chances, odds_of
+from powderburn.lab.setups import AttackSetup
 
 __all__ = ["CHECKS", "attack_agrees"]
 
@@ -68,7 +68,7 @@ def attack_agrees(
     name: str, flags: Mapping[str, object], options: Mapping[str, object] | None = None, runs: int = 1500
 ) -> None:
     """One attack's played, solved and sampled results agree, sum to one, and ignore a higher ceiling."""
-    rules, _, attack = read_attack(name, flags, None, options)
+    rules, _, attack = AttackSetup(rules=name, flags=flags, options=options or {}).read()
     game = rules.game
     measures = game.measures(rules, attack)
     solved = odds_of(measures, game.resolve, rules, attack)

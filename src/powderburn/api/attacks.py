@@ -1,21 +1,20 @@
 """One attack or one roll: played, or as odds."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from secrets import randbelow
 from typing import Any, TypeAlias
 
 from msgspec import Struct, convert
 
-from powderburn import registry
 from powderburn.core import notation
 from powderburn.core.dealer import Scalar
 from powderburn.core.errors import located
-from powderburn.core.keys import read_keys, read_number
+from powderburn.core.keys import read_number
 from powderburn.core.notes import Line, Note, word
 from powderburn.core.player import Player, typed_dice
-from powderburn.files.house import customised
 from powderburn.files.scenario import House
-from powderburn.lab.odds import Odds, odds_of, roll_odds
+from powderburn.lab.odds import Odds, roll_odds
+from powderburn.lab.setups import AttackSetup
 
 Dice: TypeAlias = str | Sequence[int | str]
 Options: TypeAlias = Mapping[str, object] | None
@@ -58,16 +57,6 @@ def _rolls(notes: list[Note]) -> list[Roll]:
     return [convert(note.values, Roll) for note in notes if note.kind == "roll"]
 
 
-def read_attack(
-    name: str, flags: Mapping[str, object], house: House, options: Options, spell: Callable[[str], str] = str
-) -> tuple[Any, Any, Any]:
-    """The rules, the typed flags and the attack that they describe."""
-    game = registry.rule_set(name)
-    rules = customised(game.rules, house, options)
-    typed = read_keys(game.flags_type, flags, rules, what="flag", spell=spell)
-    return rules, typed, game.attack(rules, typed)
-
-
 def attack(
     rules: str,
     /,
@@ -80,8 +69,12 @@ def attack(
     **flags: object,
 ) -> Outcome:
     """Resolve one attack. Typed `dice` come first, and the rest are rolled from `seed`."""
-    chosen, typed, shot = read_attack(rules, flags, house, set)
-    game, seed = chosen.game, seed_or_new(seed)
+    return play_attack(AttackSetup(rules=rules, flags=flags, house=house, options=set or {}), dice, seed, graphic)
+
+
+def play_attack(setup: AttackSetup, dice: Dice, given_seed: object, graphic: bool) -> Outcome:
+    chosen, typed, shot = setup.read()
+    game, seed = chosen.game, seed_or_new(given_seed)
     player = _player(seed, dice)
     player.cast(0, 1)
     effect = game.resolve(player, chosen, shot)
@@ -94,8 +87,7 @@ def attack(
 
 def odds(rules: str, /, *, set: Options = None, house: House = None, **flags: object) -> Odds:
     """The distribution of each measure of one attack."""
-    chosen, _, shot = read_attack(rules, flags, house, set)
-    return odds_of(chosen.game.measures(chosen, shot), chosen.game.resolve, chosen, shot)
+    return AttackSetup(rules=rules, flags=flags, house=house, options=set or {}).odds()
 
 
 def roll(expression: str, /, *, dice: Dice = (), seed: int | None = None) -> Outcome:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from powderburn.core.errors import BadInput, unknown
+from powderburn.core.errors import BadInput, LostWorker, unknown
 
 # Each is the `command` of the module of that name in this package.
 _COMMANDS = ("serve", "attack", "odds", "play", "simulate", "compare", "roll", "roster", "rules", "sheet", "export")
@@ -32,6 +32,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BadInput as error:
             raise Refusal(str(error)) from None
+        except LostWorker as error:
+            raise click.ClickException(str(error)) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

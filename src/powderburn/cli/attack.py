@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from powderburn.api.attacks import attack
+from powderburn.api.attacks import play_attack
 from powderburn.cli import common
 from powderburn.core.ruleset import AnyRuleSet
 from powderburn.lab.odds import value_name
@@ -18,11 +18,8 @@ def _build(game: AnyRuleSet) -> click.Command:
     @common.house_option
     @common.graphic_option
     @common.json_option
-    def run(
-        dice: str, seed: Any, options: dict[str, str], house: str | None, graphic: bool, as_json: bool, **flags: Any
-    ) -> None:
-        flags = common.checked_flags(game, flags, house, options)
-        outcome = attack(game.name, dice=dice, seed=seed, set=options, house=house, graphic=graphic, **flags)
+    def run(dice: str, seed: str | None, graphic: bool, as_json: bool, **flags: Any) -> None:
+        outcome = play_attack(common.attack_setup(game, flags), dice, seed, graphic)
         if as_json:
             common.print_json(outcome.to_dict())
             return

@@ -8,9 +8,9 @@ import click
 
 from powderburn import registry
 from powderburn.core.errors import BadInput, quote
-from powderburn.core.keys import Field, fields, read_keys
+from powderburn.core.keys import Field, fields
 from powderburn.core.ruleset import AnyRuleSet
-from powderburn.files.house import customised
+from powderburn.lab.setups import AttackSetup
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -69,17 +69,10 @@ def flag_name(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def checked_flags(
-    game: AnyRuleSet, flags: Mapping[str, Any], house: str | None, options: Mapping[str, str]
-) -> dict[str, Any]:
-    """The flags that were given, once checked here so that a refusal spells them as flags."""
-    given = given_flags(flags)
-    read_keys(game.flags_type, given, customised(game.rules, house, options), spell=flag_name)
-    return given
-
-
-def given_flags(flags: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in flags.items() if value is not None}
+def attack_setup(game: AnyRuleSet, flags: Mapping[str, Any]) -> AttackSetup:
+    """The attack that a command's flags, --set and --house describe."""
+    given = {name: flags[name] for name in fields(game.flags_type) if flags[name] is not None}
+    return AttackSetup(rules=game.name, flags=given, house=flags["house"], options=flags["options"], spell=flag_name)
 
 
 def _flag(game: AnyRuleSet, field: Field) -> click.Option:

@@ -1,24 +1,53 @@
-"""`powderburn odds`."""
+"""`powderburn odds`, and `export odds`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from powderburn.api.attacks import odds
-from powderburn.cli import common
+from powderburn.cli import common, findings
+from powderburn.cli.output import emit, force_option, output_option
 from powderburn.core.ruleset import AnyRuleSet
+
+if TYPE_CHECKING:
+    from powderburn.lab.pictures import Finding
+
+
+def _answer(game: AnyRuleSet, flags: dict[str, Any]) -> "Finding":
+    vary = flags.pop("vary")
+    setup = common.attack_setup(game, flags)
+    if not vary:
+        return setup.odds()
+    from powderburn.api.studies import study_sweep
+
+    with findings.effort_from({}) as effort:
+        return study_sweep(setup, vary, effort)
 
 
 def _build(game: AnyRuleSet) -> click.Command:
     @click.command(help=f"The odds of one {game.title} attack.")
     @common.set_option
     @common.house_option
-    @common.json_option
-    def run(options: dict[str, str], house: str | None, as_json: bool, **flags: Any) -> None:
-        found = odds(game.name, set=options, house=house, **common.checked_flags(game, flags, house, options))
-        common.print_json(found.to_dict())
+    @findings.vary_option
+    @findings.figure_option
+    @findings.output_options
+    def run(**flags: Any) -> None:
+        findings.Output.taken_from(flags).show(_answer(game, flags), f"The odds of a {game.title} attack")
+
+    return run
+
+
+def _build_export(game: AnyRuleSet) -> click.Command:
+    @click.command(help=f"The odds of one {game.title} attack, or a sweep of them, as CSV.")
+    @common.set_option
+    @common.house_option
+    @findings.vary_option
+    @output_option
+    @force_option
+    def run(output: str | None, force: bool, **flags: Any) -> None:
+        emit(findings.as_csv(_answer(game, flags)), output, force)
 
     return run
 
 
 command = common.ByRuleSet("odds", _build, "The odds of one attack.")
+export_odds = common.ByRuleSet("odds", _build_export, "The odds of one attack, or a sweep of them, as CSV.")

@@ -114,6 +114,15 @@ class Strike(Pair, frozen=True):
         raise NotImplementedError
 
     def meet(self, dealer: Dealer, rules: Any, me: AnyFighter, foe: AnyFighter) -> Met:
-        aim = self.prepare(dealer, rules, me, foe)
-        effect = dealer.call(rules.game.resolve, rules, aim.attack)
-        return Met(aim.me, dealer.call(rules.game.suffer, rules, foe, effect), aim.fired, 0, rules.game.landed(effect))
+        aim = dealer.merged(_aim, self, rules, me, foe)
+        foe, hit = dealer.merged(_land, rules, aim.attack, foe)
+        return Met(aim.me, foe, aim.fired, 0, hit)
+
+
+def _aim(dealer: Dealer, strike: Strike, rules: Any, me: AnyFighter, foe: AnyFighter) -> Aim:
+    return strike.prepare(dealer, rules, me, foe)
+
+
+def _land(dealer: Dealer, rules: Any, attack: Any, foe: AnyFighter) -> tuple[AnyFighter, bool]:
+    effect = dealer.call(rules.game.resolve, rules, attack)
+    return dealer.call(rules.game.suffer, rules, foe, effect), rules.game.landed(effect)

@@ -63,6 +63,10 @@ class Dealer(ABC):
         """Run a sub-rule. It is solved once for these arguments, so keep them and its result small."""
         return rule(self, *args)
 
+    def merged(self, rule: Callable[["Dealer", *Args], T], *args: *Args) -> T:
+        """As `call`, for arguments that seldom come twice: it is solved for exact odds, but simply run when sampled."""
+        return rule(self, *args)
+
     def fold(
         self,
         times: int,

@@ -9,6 +9,10 @@ class BadInput(ValueError):
     """Something a person gave cannot be used. The message names the cause and the cure."""
 
 
+class LostWorker(RuntimeError):
+    """A worker process or a cluster went away in the middle of a run."""
+
+
 class TooLarge(Exception):
     """An exact answer would take more work than its budget allows."""
 

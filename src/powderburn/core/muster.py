@@ -104,6 +104,9 @@ def _names(fight: AnyFight, entry: Entry, number_on: bool) -> list[str]:
     if number_on:
         pattern = re.compile(rf"{re.escape(entry.name)}(?: ([0-9]{{1,9}}))?", re.IGNORECASE)
         used += [int(found[1] or 1) for label in fight.labels if (found := pattern.fullmatch(label.name))]
+        # A copy that has been renamed keeps its number from being given out again.
+        copies = sum(label.group.casefold() == entry.name.casefold() for label in fight.labels)
+        used += [copies] if copies else []
     if entry.count == 1 and len(used) == 1:
         return [entry.name]
     return [f"{entry.name} {max(used) + number}" for number in range(1, entry.count + 1)]

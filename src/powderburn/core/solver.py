@@ -183,6 +183,9 @@ class _Walk(Dealer):
     def call(self, rule: Any, *args: *Args) -> Any:
         return self._taken[self._at - 1] if self._replaying() else self._fork(self._solver.solve(rule, *args))
 
+    def merged(self, rule: Any, *args: *Args) -> Any:
+        return self.call(rule, *args)
+
     def fold(
         self, times: int, combine: Rule[Any], start: Any, rule: Any, *args: *Args, then: Rule[Any] | None = None
     ) -> Any:

@@ -68,3 +68,14 @@ def chance_in_words(estimate: Estimate, *, interval: bool = True) -> str:
 def number_in_words(estimate: Estimate, *, interval: bool = True) -> str:
     bounds = f" ({estimate.low:,.2f} to {estimate.high:,.2f})"
     return f"{estimate.value:,.2f}" + (bounds if interval and estimate.low != estimate.high else "")
+
+
+class Figure(Struct, frozen=True):
+    """One headline number of a result: a chance, or else an average."""
+
+    label: str
+    estimate: Estimate
+    chance: bool
+
+    def in_words(self, *, interval: bool = True) -> str:
+        return (chance_in_words if self.chance else number_in_words)(self.estimate, interval=interval)

@@ -15,7 +15,7 @@ from powderburn.core.fight import AnyFight, Frozen
 from powderburn.core.ruleset import Measure
 from powderburn.core.sampler import Sampler
 from powderburn.core.solver import Solver
-from powderburn.lab.intervals import Estimate, exactly, mean, proportion
+from powderburn.lab.intervals import Estimate, Figure, exactly, mean, proportion
 
 Method = Literal["exact", "truncated", "sampled"]
 
@@ -49,6 +49,25 @@ class Odds(Struct, frozen=True):
         average = sum(value * chance for value, chance in chances.items())
         squares = sum(value * value * chance for value, chance in chances.items())
         return mean(average * self.runs, squares * self.runs, self.runs) if self.runs else exactly(average)
+
+    def figures(self) -> dict[str, Figure]:
+        """By name: a number's average and its chance of being above 0, or else each outcome's chance."""
+        found = {}
+        for name, chances in self.measures.items():
+            label = self.labels[name][:1].lower() + self.labels[name][1:]
+            if average := self.mean(name):
+                above = [chance for value, chance in chances.items() if value > 0]  # type: ignore[operator]
+                chance = 1.0 if len(above) == len(chances) else min(sum(above), nextafter(1, 0))
+                found[f"{name}.mean"] = Figure(f"average {label}", average, False)
+                found[f"{name}.any"] = Figure(f"{label} above 0", self.estimate(chance), True)
+            elif all(isinstance(value, bool) for value in chances):
+                found[name] = Figure(label, self.estimate(chances.get(True, 0.0)), True)
+            else:
+                for value, chance in chances.items():
+                    found[f"{name}.{value}"] = Figure(
+                        f"{label}: {value}".replace("_", " "), self.estimate(chance), True
+                    )
+        return found
 
     def to_dict(self) -> dict[str, Any]:
         measures = {

@@ -1,0 +1,191 @@
+"""Simulating, sweeping and comparing."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from powderburn import registry
+from powderburn.api.attacks import Options, seed_or_new
+from powderburn.core import limits
+from powderburn.core.errors import BadInput, located
+from powderburn.core.keys import fold_word, match_keys, read_number
+from powderburn.files.scenario import House, scenario_data
+from powderburn.lab import workers as crews
+from powderburn.lab.comparison import Comparison, compared
+from powderburn.lab.markov import solve_fight
+from powderburn.lab.odds import Odds, value_name
+from powderburn.lab.setups import AttackSetup, FightSetup
+from powderburn.lab.simulation import Simulation, sample_fights
+from powderburn.lab.sweep import Result, Sweep, Vary, plan_sweep, run_sweep, with_changes
+
+__all__ = ["Comparison", "Simulation", "Sweep"]
+
+USUAL_RUNS = 10_000
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard to work on a fight, as a person gave it. `progress` hears how much is done, and of how much."""
+
+    runs: object = None
+    seed: object = None
+    workers: object = 1
+    exact: bool = False
+    precision: object = None
+    scheduler: str | None = None
+    progress: Progress | None = None
+
+
+def _precision(given: object) -> float | None:
+    if given is None:
+        return None
+    with located("precision"):
+        if str(given).strip().endswith("%"):
+            return float(read_number(given, 0.01, 50, whole=False)) / 100
+        try:
+            return float(read_number(given, 0.0001, 0.2, whole=False))
+        except BadInput as error:
+            raise BadInput(f"{error} Or give a percentage, such as 0.5%.") from None
+
+
+@contextmanager
+def _runner(effort: Effort, questions: int) -> Iterator[Callable[[Any], Result]]:
+    """Answers one setup after another. Each fight gets the next seed, so that their samples are independent."""
+    precision, seed = _precision(effort.precision), seed_or_new(effort.seed)
+    with located("runs"):
+        usual = limits.RUNS if precision else USUAL_RUNS
+        runs = read_number(usual if effort.runs is None else effort.runs, 1, limits.RUNS)
+    with located("workers"):
+        workers = read_number(effort.workers, 1, limits.WORKERS)
+    expected = min(runs, round(1 / precision**2)) if precision else runs
+    asked = done = 0
+
+    def tell(more: int) -> None:
+        nonlocal done
+        done += more
+        if effort.progress:
+            effort.progress(min(done, asked * expected), questions * expected)
+
+    with crews.crew(workers, effort.scheduler) as crew:
+
+        def answer(setup: AttackSetup | FightSetup) -> Result:
+            nonlocal asked, done
+            asked += 1
+            found: Odds | Simulation
+            if isinstance(setup, AttackSetup):
+                found = setup.odds()
+            elif effort.exact:
+                found = solve_fight(setup.read())
+            else:
+                found = sample_fights(
+                    setup.read(), runs, seed + asked - 1, precision=precision, crew=crew, progress=tell
+                )
+            done = asked * expected
+            tell(0)
+            return found
+
+        yield answer
+
+
+def fight_setup(scenario: str | PathLike[str], house: House, options: Options) -> FightSetup:
+    setup = FightSetup(data=scenario_data(scenario), house=house, options=options or {})
+    with located(str(scenario)):
+        setup.read()
+    return setup
+
+
+def study(setup: AttackSetup | FightSetup, effort: Effort) -> Any:
+    with _runner(effort, 1) as answer:
+        return answer(setup)
+
+
+def study_sweep(setup: Any, vary: Vary, effort: Effort) -> Sweep:
+    axes, setups = plan_sweep(setup, vary)
+    with _runner(effort, len(setups)) as answer:
+        return run_sweep(axes, setups, answer)
+
+
+def _label(house: House, changes: Mapping[str, Any]) -> str:
+    named = [] if house is None else ["house rules" if isinstance(house, bytes) else Path(house).name]
+    return ", ".join([*named, *(f"{name}={value_name(value)}" for name, value in changes.items())])
+
+
+def study_comparison(first: Any, vs: Options, vs_house: House, effort: Effort) -> Comparison:
+    """With no variant given, the setup's own options and house rules are the variant."""
+    if vs or vs_house is not None:
+        with located("vs"):
+            second = with_changes(first if vs_house is None else replace(first, house=vs_house), vs or {})
+        labels = _label(first.house, first.options) or "the rules as they stand", _label(vs_house, vs or {})
+    elif first.options or first.house is not None:
+        first, second = replace(first, house=None, options={}), first
+        labels = "the rules as they stand", _label(second.house, second.options)
+    else:
+        raise BadInput("there is nothing to compare. Give the variant with --vs NAME=VALUE or --vs-house FILE.")
+    first.read()
+    with _runner(effort, 2) as answer:
+        before = answer(first)
+        if getattr(before, "interrupted", False):
+            # The variant has had no runs yet, so give it as many as the first had.
+            return compared(labels, before, study(second, replace(effort, runs=before.runs, seed=before.seed + 1)))  # type: ignore[union-attr, operator]
+        return compared(labels, before, answer(second))
+
+
+def is_rule_set(subject: object) -> bool:
+    return isinstance(subject, str) and fold_word(subject) in map(fold_word, registry.names())
+
+
+def _subject(
+    subject: str | PathLike[str], house: House, options: Options, flags: dict[str, Any]
+) -> tuple[AttackSetup | FightSetup, Effort]:
+    if is_rule_set(subject):
+        return AttackSetup(rules=str(subject), flags=flags, house=house, options=options or {}), Effort()
+    known = ["runs", "seed", "workers", "exact", "precision", "scheduler"]
+    return fight_setup(subject, house, options), Effort(**match_keys(flags, known, "argument"))
+
+
+def simulate(
+    scenario: str | PathLike[str],
+    /,
+    runs: int | None = None,
+    seed: int | None = None,
+    workers: int = 1,
+    *,
+    exact: bool = False,
+    precision: float | str | None = None,
+    scheduler: str | None = None,
+    set: Options = None,
+    house: House = None,
+) -> Simulation:
+    """Play a scenario many times, or with `exact` solve it."""
+    found: Simulation = study(
+        fight_setup(scenario, house, set), Effort(runs, seed, workers, exact, precision, scheduler)
+    )
+    return found
+
+
+def sweep(
+    subject: str | PathLike[str], /, vary: Vary, *, set: Options = None, house: House = None, **flags: Any
+) -> Sweep:
+    """Vary one or two things. `subject` is a rule set with flags for `odds`, or a scenario with `simulate`'s."""
+    setup, effort = _subject(subject, house, set, flags)
+    return study_sweep(setup, vary, effort)
+
+
+def compare(
+    subject: str | PathLike[str],
+    /,
+    vs: Options = None,
+    *,
+    vs_house: House = None,
+    set: Options = None,
+    house: House = None,
+    **flags: Any,
+) -> Comparison:
+    """The same attack or fight with and without the changes in `vs`. `subject` is as for `sweep`."""
+    setup, effort = _subject(subject, house, set, flags)
+    return study_comparison(setup, vs, vs_house, effort)

@@ -1,0 +1,77 @@
+"""`powderburn compare`."""
+
+from typing import Any
+
+import click
+
+from powderburn import registry
+from powderburn.cli import common, findings
+from powderburn.core.ruleset import AnyRuleSet
+
+_HELP = """The same fight, or the same attack, under two sets of rules.
+
+A is the fight with any --set and --house. B is A with the changes in --vs and --vs-house. With neither of those, A is
+the fight as written and B has --set and --house.
+
+To compare one attack, give a rule set and its flags in place of SCENARIO.
+"""
+
+_vs_option = click.option(
+    "--vs",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=lambda _context, _option, pairs: common.settings(pairs, "--vs"),
+    help="The variant: an option, a flag or a FIGHTER.key. May be repeated.",
+)
+_vs_house_option = click.option("--vs-house", metavar="FILE", help="The variant's house rules, in place of --house.")
+
+
+@click.command("compare", help=_HELP)
+@click.argument("scenario")
+@_vs_option
+@_vs_house_option
+@common.set_option
+@common.house_option
+@findings.effort_options
+@findings.output_options
+def _fights(scenario: str, vs: dict[str, str], vs_house: str | None, **flags: Any) -> None:
+    from powderburn.api.studies import fight_setup, study_comparison
+
+    output = findings.Output.taken_from(flags)
+    setup = fight_setup(scenario, flags["house"], flags["options"])
+    with findings.effort_from(flags) as effort:
+        found = study_comparison(setup, vs, vs_house, effort)
+    output.show(found, f"Comparison for {click.format_filename(scenario, shorten=True)}")
+
+
+def _attacks(game: AnyRuleSet) -> click.Command:
+    @click.command(help=f"One {game.title} attack under two sets of rules.")
+    @_vs_option
+    @_vs_house_option
+    @common.set_option
+    @common.house_option
+    @findings.output_options
+    def run(vs: dict[str, str], vs_house: str | None, **flags: Any) -> None:
+        from powderburn.api.studies import Effort, study_comparison
+
+        output = findings.Output.taken_from(flags)
+        found = study_comparison(common.attack_setup(game, flags), vs, vs_house, Effort())
+        output.show(found, f"Comparison for a {game.title} attack")
+
+    return common.with_flags(game, run)
+
+
+class _Compare(click.Command):
+    """Hands over to one of the two forms, by whether the first word names a rule set."""
+
+    def make_context(
+        self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
+    ) -> click.Context:
+        if args and args[0].casefold() in registry.names():
+            return _attacks(registry.rule_set(args[0])).make_context(
+                f"{info_name} {args[0]}", args[1:], parent, **extra
+            )
+        return _fights.make_context(info_name, args, parent, **extra)
+
+
+command = _Compare("compare", help=_HELP)

@@ -1,0 +1,74 @@
+"""`powderburn simulate`, and `export sweep`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from powderburn.cli import common, findings
+from powderburn.cli.output import emit, force_option, output_option
+from powderburn.core.errors import BadInput, located
+from powderburn.core.keys import read_choice
+from powderburn.files.scenario import load_scenario
+
+if TYPE_CHECKING:
+    from powderburn.lab.pictures import Finding
+
+
+def _answer(scenario: str, flags: dict[str, Any]) -> "Finding":
+    from powderburn.api.studies import fight_setup, study, study_sweep
+
+    setup = fight_setup(scenario, flags["house"], flags["options"])
+    with findings.effort_from(flags) as effort:
+        return study_sweep(setup, flags["vary"], effort) if flags["vary"] else study(setup, effort)
+
+
+def _find(scenario: str, side: str, flags: dict[str, Any], as_json: bool) -> None:
+    from powderburn.lab.counts import sides_of
+    from powderburn.lab.simulation import SEEDS_TRIED, winning_seed
+
+    if flags["vary"] or flags["exact"]:
+        raise BadInput("--find looks for one played fight. Leave out --vary and --exact.")
+    fight = load_scenario(scenario, flags["house"], flags["options"])
+    with located("--find"):
+        side = read_choice("side", side, sides_of(fight))
+    seed = winning_seed(fight, side)
+    if as_json:
+        common.print_json({"side": side, "seed": seed})
+    elif seed is None:
+        click.echo(f"The side {side} wins none of the first {SEEDS_TRIED:,} seeds.")
+    else:
+        click.echo(f"The side {side} wins with seed {seed}. To watch, run `play` on the same fight with --seed {seed}.")
+
+
+@click.command("simulate")
+@click.argument("scenario")
+@findings.effort_options
+@common.set_option
+@common.house_option
+@findings.vary_option
+@findings.figure_option
+@click.option("--find", metavar="SIDE", help="Instead, find a seed with which `play` shows this side winning.")
+@findings.output_options
+def command(scenario: str, find: str | None, **flags: Any) -> None:
+    """Play a fight many times, or solve it.
+
+    SCENARIO is a TOML file, or an example from `powderburn rules`. --vary takes an option or a FIGHTER.key.
+    """
+    output = findings.Output.taken_from(flags)
+    if find is None:
+        output.show(_answer(scenario, flags), f"Simulation of {click.format_filename(scenario, shorten=True)}")
+    else:
+        _find(scenario, find, flags, output.as_json)
+
+
+@click.command("sweep")
+@click.argument("scenario")
+@findings.effort_options
+@common.set_option
+@common.house_option
+@findings.vary_option
+@output_option
+@force_option
+def export_sweep(scenario: str, output: str | None, force: bool, **flags: Any) -> None:
+    """A simulation, or a sweep of them, as CSV."""
+    emit(findings.as_csv(_answer(scenario, flags)), output, force)

@@ -1,0 +1,244 @@
+"""Thousands of fights in step, as arrays of numbered fighters.
+
+This holds no rule. Initiative, order, targets, plans, attacks, wounds and timers all come from the functions that play
+uses, called once for each distinct argument. A fight whose next action needs more than two fighters leaves the batch
+and is finished by the sampler.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from powderburn.core import flow, limits
+from powderburn.core.actions import Action, Pair, Solo, Strike
+from powderburn.core.clock import close_round
+from powderburn.core.dealer import Dealer
+from powderburn.core.fight import AnyFight, AnyFighter, Fighter, is_over, winner_among
+from powderburn.core.sampler import Sampler
+from powderburn.core.tactics import preference
+from powderburn.core.turn_by_turn import Queue, TurnByTurn
+from powderburn.lab.counts import Ends, Ints, final_fates, sides_of
+from powderburn.lab.lookups import Drawn, Lookup, Numbers, distinct_columns
+
+_TURN_ORDER = ("begin_round", "up", "end_turn", "decide")
+_GOING_ON = -1
+_CLOCK_BUDGET = 300
+
+
+def _fits(action: Action) -> bool:
+    return action.ends_turn() and type(action).perform in (Solo.perform, Pair.perform)
+
+
+def batchable(fight: AnyFight) -> bool:
+    """Whether the turn order is the usual one, and every fighter opens with an action on two fighters at most."""
+    game = fight.rules.game
+    if not isinstance(game, TurnByTurn) or any(
+        getattr(type(game), n) is not getattr(TurnByTurn, n) for n in _TURN_ORDER
+    ):
+        return False
+    kinds = [fighter for fighter in dict.fromkeys(fight.fighters) if fighter.standing][:40]
+    return all(_fits(game.plan(fight.rules, me, foe)) for me in kinds for foe in kinds if me.side != foe.side)
+
+
+class _Turn(NamedTuple):
+    """A turn up to its attack's dice, if it has an attack."""
+
+    me: AnyFighter
+    foe: AnyFighter
+    fired: int = 0
+    foe_fired: int = 0
+    attack: Any = None
+
+
+def _take_turn(dealer: Dealer, rules: Any, me: AnyFighter, foe: AnyFighter) -> _Turn | None:
+    action = rules.game.plan(rules, me, foe)
+    if not _fits(action):
+        return None
+    me = rules.game.wake(rules, me)
+    if isinstance(action, Solo):
+        return _Turn(action.change(dealer, rules, me), foe)
+    if type(action).meet is Strike.meet:
+        aim = action.prepare(dealer, rules, me, foe)
+        return _Turn(aim.me, foe, aim.fired, 0, aim.attack)
+    return _Turn(*action.meet(dealer, rules, me, foe)[:4])
+
+
+def _outline(me: AnyFighter) -> AnyFighter:
+    """All that picking a foe, or judging a winner, reads of a fighter."""
+    return Fighter(None, None, me.side, me.place) if me.standing else Fighter(None, None, status="down")
+
+
+class Tables:
+    """What the rules have returned so far, for one fight's rules."""
+
+    def __init__(self, fight: AnyFight, sampler: Sampler) -> None:
+        rules, game, sides = fight.rules, fight.rules.game, sides_of(fight)
+        self.sampler = sampler
+        fighters = self.fighters = Numbers[AnyFighter]()
+        self.initiatives = Numbers[int | None]()
+        attacks, effects = Numbers[Any](), Numbers[Any]()
+        outlines, stances = Numbers[tuple[AnyFighter, int]](), Numbers[tuple[AnyFighter, float]]()
+        self._turns: list[tuple[int, int, int, int, int]] = []
+        self._turn_array = np.zeros((5, 0), np.int64)
+
+        def number_turn(turn: _Turn | None) -> int:
+            if turn is None:
+                self._turns.append((-1, -1, 0, 0, -1))
+            else:
+                attack = -1 if turn.attack is None else attacks.of(turn.attack)
+                self._turns.append((fighters.of(turn.me), fighters.of(turn.foe), turn.fired, turn.foe_fired, attack))
+            return len(self._turns) - 1
+
+        def stance(number: int) -> int:
+            me = fighters.values[number]
+            return stances.of((_outline(me), game.reach(rules, me))) if me.standing else -1
+
+        def rank(mine: int, theirs: int) -> float:
+            (me, reach), (other, who) = stances.values[mine], outlines.values[theirs]
+            return preference(rules.tactic, reach, me, other, who)
+
+        def side_bit(number: int) -> int:
+            me = fighters.values[number]
+            return me.standing << sides.index(me.side)
+
+        def verdict(bits: int) -> int:
+            standing = {side for bit, side in enumerate(sides) if bits >> bit & 1}
+            return [*sides, None].index(winner_among(standing)) if is_over(standing) else _GOING_ON
+
+        self.outline = Lookup(lambda number, who: outlines.of((_outline(fighters.values[number]), who)))
+        self.stance, self.rank = Lookup(stance), Lookup(rank, np.float64)
+        self.side_bit, self.verdict = Lookup(side_bit), Lookup(verdict)
+        self.initiative = Drawn(sampler, game.roll_initiative, rules, (fighters,), self.initiatives.of)
+        self.turn = Drawn(sampler, _take_turn, rules, (fighters, fighters), number_turn)
+        self.resolve = Drawn(sampler, game.resolve, rules, (attacks,), effects.of)
+        self.suffer = Drawn(sampler, game.suffer, rules, (fighters, effects), fighters.of)
+        self.close_round = Drawn(sampler, close_round, rules, (fighters,), fighters.of)
+        self.fates = Drawn(sampler, final_fates, rules, (fighters,), int, _CLOCK_BUDGET)
+
+    @property
+    def size(self) -> int:
+        drawn = (self.initiative, self.turn, self.resolve, self.suffer, self.close_round, self.fates)
+        return (
+            sum(each.size for each in drawn) + len(self._turns) + 2 * len(self.fighters.values) + len(self.rank.known)
+        )
+
+    def parts(self, turns: Ints) -> Ints:
+        """The five numbered parts of each turn."""
+        held = self._turn_array.shape[1]
+        if held < len(self._turns):
+            self._turn_array = np.hstack([self._turn_array, np.array(self._turns[held:]).T])
+        return self._turn_array.take(turns, axis=1)
+
+
+class Batch:
+    """`self.state` has a row for each fighter and a column for each fight."""
+
+    def __init__(self, fight: AnyFight, tables: Tables, rng: np.random.Generator, runs: int) -> None:
+        self.fight, self.tables, self.rng, self.round = fight, tables, rng, fight.round
+        self.everyone = np.arange(len(fight.fighters))[:, None]
+        start = np.array([[tables.fighters.of(fighter)] for fighter in fight.fighters])
+        self.state = np.repeat(start, runs, axis=1)
+        self.outlines = np.repeat(tables.outline(start, self.everyone), runs, axis=1)
+        self.ends = Ends.blank(len(start), runs)
+        self.going = np.ones(runs, bool)
+        self.left_batch = np.zeros(runs, bool)
+
+    def play(self) -> Ends:
+        runs = np.arange(len(self.going))
+        self._judge(runs)
+        order = np.repeat(np.array(self.fight.turns.waiting, np.int64)[:, None], len(runs), axis=1)
+        while True:
+            for slot in range(len(order)):
+                due = np.flatnonzero((order[slot] >= 0) & self.going[runs])
+                self._turn(runs[due], order[slot, due], order[slot:], due)
+            runs = runs[self.going[runs]]
+            if self.round >= limits.ROUNDS:
+                self.ends.winners[runs], self.ends.rounds[runs] = len(sides_of(self.fight)), self.round
+                break
+            if self.round:
+                runs = self._close_round(runs)
+            if not len(runs):
+                break
+            self.round += 1
+            order = self._order(runs)
+        stayed = np.flatnonzero(~self.left_batch)
+        self.ends.fates[:, stayed] = self.tables.fates(self.rng, self.state.take(stayed, axis=1))
+        return self.ends
+
+    def _order(self, runs: Ints) -> Ints:
+        rules, values = self.fight.rules, self.tables.initiatives.values
+        kinds, where = distinct_columns(self.tables.initiative(self.rng, self.state.take(runs, axis=1)))
+        orders = [rules.game.order(rules, tuple([values[number] for number in kind])) for kind in kinds.T.tolist()]
+        longest = max(map(len, orders))
+        padded = np.array([order + (-1,) * (longest - len(order)) for order in orders], np.int64)
+        return padded.T.take(where, axis=1)
+
+    def _close_round(self, runs: Ints) -> Ints:
+        before = self.state.take(runs, axis=1)
+        after = self.tables.close_round(self.rng, before)
+        who, column = np.nonzero(after != before)
+        self._judge(np.unique(self._put(who, runs[column], after[who, column])))
+        return runs[self.going[runs]]
+
+    def _turn(self, runs: Ints, who: Ints, waiting: Ints, columns: Ints) -> None:
+        tables, rng = self.tables, self.rng
+        me = self.state[who, runs]
+        stance = tables.stance(me)
+        if not (standing := stance >= 0).all():
+            runs, who, me, stance, columns = (each[standing] for each in (runs, who, me, stance, columns))
+        if not len(runs):
+            return
+        target = self._any_lowest(tables.rank(stance, self.outlines.take(runs, axis=1)))
+        parts = tables.parts(tables.turn(rng, me, self.state[target, runs]))
+        if not (fits := parts[0] >= 0).all():
+            for at in np.flatnonzero(~fits):
+                self._finish_alone(runs[at], int(who[at]), int(target[at]), waiting[:, columns[at]])
+            runs, who, me, target, parts = runs[fits], who[fits], me[fits], target[fits], parts[:, fits]
+        me_after, foe, fired, foe_fired, attack = parts
+        attacks = np.flatnonzero(attack >= 0)
+        foe[attacks] = tables.suffer(rng, foe[attacks], tables.resolve(rng, attack[attacks]))
+        self.ends.fired[who, runs] += fired
+        if foe_fired.any():
+            self.ends.fired[target, runs] += foe_fired
+        if (me_after != me).any():
+            moved = self._put(who, runs, me_after)
+            self._judge(np.union1d(moved, self._put(target, runs, foe)))
+        else:
+            self._judge(self._put(target, runs, foe))
+
+    def _any_lowest(self, ranks: np.ndarray[Any, Any]) -> Ints:
+        """For each column, one of the rows that hold its lowest value, at even odds."""
+        lowest = ranks == ranks.min(axis=0)
+        pick = (self.rng.random(ranks.shape[1]) * lowest.sum(axis=0)).astype(np.int64)
+        rows = np.zeros(len(pick), np.int64)
+        for row in lowest[:-1]:
+            pick -= row
+            rows += pick >= 0
+        return rows
+
+    def _put(self, who: Ints, runs: Ints, fighters: Ints) -> Ints:
+        """Returns the fights in which someone fell or moved."""
+        self.state[who, runs] = fighters
+        outlines = self.tables.outline(fighters, who)
+        changed = outlines != self.outlines[who, runs]
+        self.outlines[who, runs] = outlines
+        return runs[changed]
+
+    def _judge(self, runs: Ints) -> None:
+        tables = self.tables
+        winners = tables.verdict(np.bitwise_or.reduce(tables.side_bit(self.state.take(runs, axis=1)), axis=0))
+        over = winners != _GOING_ON
+        runs = runs[over]
+        self.ends.winners[runs], self.ends.rounds[runs], self.going[runs] = winners[over], self.round, False
+
+    def _finish_alone(self, run: int, who: int, foe: int, waiting: Ints) -> None:
+        sampler = self.tables.sampler
+        fight = self.fight.but(
+            fighters=tuple(self.tables.fighters.values[number] for number in self.state[:, run]),
+            turns=Queue(tuple(waiting[waiting >= 0].tolist())),
+            fired=tuple(self.ends.fired[:, run].tolist()),
+            round=self.round,
+        )
+        fight = flow.act(sampler, fight, who, fight.rules.game.decide(sampler, fight, who, foe))
+        self.ends.record(run, sampler, flow.play_out(sampler, fight), sides_of(fight))
+        self.going[run], self.left_batch[run] = False, True

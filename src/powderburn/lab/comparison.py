@@ -1,0 +1,82 @@
+"""One attack or fight under two sets of rules."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from powderburn.lab.intervals import Estimate, Figure, difference
+from powderburn.lab.odds import Odds
+from powderburn.lab.sweep import Result, aligned
+
+Verdict = Literal["higher", "lower", "the same", "too close to call"]
+
+# Solved figures that differ by less than this differ by rounding alone.
+_ROUNDING = 1e-11
+
+
+class Change(Struct, frozen=True):
+    before: Figure
+    after: Figure
+    difference: Estimate
+    verdict: Verdict
+
+    def in_words(self, *, interval: bool = True) -> str:
+        """The difference, in percentage points for a chance."""
+        scale, change = 100 if self.before.chance else 1, self.difference
+        if self.verdict == "the same":
+            return "none"
+        size = f"{change.value * scale:+.2f}" if abs(change.value * scale) >= 0.005 else f"{change.value * scale:+.1g}"
+        bounds = f" ({change.low * scale:+.2f} to {change.high * scale:+.2f})" if change.low != change.high else ""
+        return size + (" points" if self.before.chance else "") + (bounds if interval else "")
+
+
+class Comparison(Struct, frozen=True):
+    """`changes` holds each figure's move from the first result to the second."""
+
+    labels: tuple[str, str]
+    first: Result
+    second: Result
+    changes: dict[str, Change]
+    verdict: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "labels": list(self.labels),
+            "verdict": self.verdict,
+            "differences": {
+                name: asdict(change.difference) | {"verdict": change.verdict} for name, change in self.changes.items()
+            },
+            "first": self.first.to_dict(),
+            "second": self.second.to_dict(),
+        }
+
+
+def _change(before: Figure, after: Figure, solved: bool) -> Change:
+    moved = difference(before.estimate, after.estimate)
+    unclear: Verdict = "the same" if solved else "too close to call"
+    return Change(
+        before, after, moved, "higher" if moved.low > _ROUNDING else "lower" if moved.high < -_ROUNDING else unclear
+    )
+
+
+def compared(labels: tuple[str, str], first: Result, second: Result) -> Comparison:
+    before, after = aligned([first, second])
+    solved = "sampled" not in (first.method, second.method)
+    changes = {name: _change(before[name], after[name], solved) for name in before if name in after}
+    # A fight's verdict rests on who wins alone: among many figures, one in twenty would differ by luck.
+    judged = [change for name, change in changes.items() if isinstance(first, Odds) or name.endswith(".win")]
+    clear = [change for change in judged if change.verdict in ("higher", "lower")]
+    if not clear:
+        verdict = "No difference" if solved else "Too close to call"
+        verdict += (
+            "." if isinstance(first, Odds) else " on who wins." if solved else " on who wins. More runs may tell."
+        )
+    elif isinstance(first, Odds):
+        most = max(clear, key=lambda change: (change.before.chance, abs(change.difference.value)))
+        verdict = f"With {labels[1]}, the largest change is in {most.before.label}: {most.in_words()}."
+    else:
+        most = max(clear, key=lambda change: change.difference.value)
+        side, often = most.before.label.removesuffix(": wins"), "more" if most.verdict == "higher" else "less"
+        verdict = f"With {labels[1]}, the side {side} wins {often} often: {most.in_words()}."
+    return Comparison(labels, first, second, changes, verdict)
