@@ -45,9 +45,18 @@ def roll_penalty(rules: FudgeRules, me: Character) -> int:
     return condition(rules, me.state.record).penalty + me.state.stun_penalty
 
 
-def fighting_penalty(fight: FudgeFight, who: int) -> int:
+def _penalty(dealer: Dealer, fight: FudgeFight, who: int, kind: str, cover: int = 0) -> int:
+    """All that is taken from a fighter's attack or defense, with a note of why."""
     state = fight.fighters[who].state
-    return combat_penalty(fight.rules, state.record) + state.stun_penalty + crowd_penalty(fight, who)
+    causes = {
+        "wounds": combat_penalty(fight.rules, state.record),
+        "a stun": state.stun_penalty,
+        "extra foes": crowd_penalty(fight, who),
+        "cover": cover,
+    }
+    if total := sum(causes.values()):
+        dealer.say(kind, causes=", ".join(f"-{penalty} for {cause}" for cause, penalty in causes.items() if penalty))
+    return total
 
 
 def _face(fight: FudgeFight, who: int, foe: int | None) -> FudgeFight:
@@ -88,11 +97,15 @@ class Attack(Aimed, frozen=True):
         fight = _face(fight, who, None if ranged else self.target).spend(who, int(ranged))
         if not ranged and self._is_answered(dealer, fight):
             fight = rules.game.end_turn(dealer, _face(fight, self.target, who), self.target)
-            mine, theirs = self._blow(fight, who), Attack(who)._blow(fight, self.target)
             dealer.say("trades_blows")
+            mine = self._blow(dealer, fight, who)
+            dealer.swap()
+            theirs = Attack(who)._blow(dealer, fight, self.target)
+            dealer.swap()
             countered, hit = dealer.call(exchange, rules, mine, theirs)
         else:
-            countered, hit = False, dealer.call(strike, rules, self._blow(fight, who))
+            blow = self._blow(dealer, fight, who).but(defense=self._defense(dealer, fight, ranged))
+            countered, hit = False, dealer.call(strike, rules, blow)
         loser = who if countered else self.target
         fight = fight.put(loser, suffer(dealer, rules, fight.fighters[loser], hit))
         return fight, hit.wound is not None and not countered
@@ -108,7 +121,15 @@ class Attack(Aimed, frozen=True):
             and dealer.choose("answer", ("Fight back", "Only defend"), "Fight back", by=TARGET) == "Fight back"
         )
 
-    def _blow(self, fight: FudgeFight, who: int) -> Blow:
+    def _defense(self, dealer: Dealer, fight: FudgeFight, ranged: bool) -> int | None:
+        """Anyone on their feet parries, but only those with a defense trait dodge a shot."""
+        foe = fight.fighters[self.target]
+        if self.unopposed or not foe.standing or (ranged and foe.sheet.defense is None):
+            return None
+        trait = foe.sheet.skill if foe.sheet.defense is None else foe.sheet.defense
+        return trait - _penalty(dealer, fight, self.target, "target_hampered")
+
+    def _blow(self, dealer: Dealer, fight: FudgeFight, who: int) -> Blow:
         rules, me, foe = fight.rules, fight.fighters[who], fight.fighters[self.target]
         keys, mode = me.sheet, self.mode or mode_of(me.sheet)
         if mode != mode_of(keys):
@@ -118,13 +139,9 @@ class Attack(Aimed, frozen=True):
         if self.cover and mode != "ranged":
             raise BadInput("cover: it counts only against a shot. Leave it out, or give a mod.")
         covered = mode == "ranged" and (bool(foe.shelter) if self.cover is None else self.cover)
-
-        defense = foe.sheet.skill if foe.sheet.defense is None and mode != "ranged" else foe.sheet.defense
-        if self.unopposed or not foe.standing:
-            defense = None
         return Blow(
-            keys.skill + self.mod - fighting_penalty(fight, who) - rules.cover_penalty * covered,
-            None if defense is None else defense - fighting_penalty(fight, self.target),
+            keys.skill + self.mod - _penalty(dealer, fight, who, "hampered", rules.cover_penalty * covered),
+            None,
             difficulty_of(rules, keys.but(mode=mode), me.distance(foe)),
             keys.offense if self.offense is None else self.offense,
             foe.sheet.armor,
@@ -202,7 +219,7 @@ def _relieve(dealer: Dealer, rules: FudgeRules, me: Character, record: Record) -
     """Clearing the wound that killed someone brings them back."""
     dealer.say("wounds_cleared", level=level_words(rules, condition(rules, record).level))
     if not record.wounds:
-        me = me.stop(Refresh, Rest).changed(stunned=0, stun_penalty=0, treated=False)
+        me = me.changed(stunned=0, stun_penalty=0, treated=False)
     return with_record(rules, me.but(status="standing"), record)
 
 

@@ -38,13 +38,14 @@ class Sheet(Keys, frozen=True, kw_only=True):
 
 
 class State(Frozen, frozen=True):
-    """`facing` is the fighter whom they last struck at in melee."""
+    """`facing` is whom they last struck at in melee. `given` holds the keys that the record was started from."""
 
     record: Record = Record()
     stunned: Annotated[int, Key("Turns that they have yet to lose to a stun.", 0, MOST_STUN)] = 0
     stun_penalty: Annotated[int, Key("Taken from their rolls while the stun lasts.", 0, 20)] = 0
     treated: Annotated[bool, Key("A medic has helped these wounds already.")] = False
     facing: int | None = None
+    given: tuple[int, tuple[str, ...]] = (0, ())
 
 
 Character: TypeAlias = Fighter[Sheet, State]

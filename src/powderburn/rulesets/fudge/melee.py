@@ -1,5 +1,8 @@
 """Who is in melee with whom."""
 
+from collections import Counter, defaultdict
+from functools import lru_cache
+
 from powderburn.rulesets.fudge.fighter import Character, FudgeFight, mode_of
 
 
@@ -7,27 +10,29 @@ def _at_odds(me: Character, other: Character) -> bool:
     return other.side != me.side and other.standing and me.in_reach(other)
 
 
-def opponent(fight: FudgeFight, who: int) -> int | None:
+def _opponent(fighters: tuple[Character, ...], me: Character, near: list[list[int]]) -> int | None:
     """The foe in reach whom a fighter last struck at. Someone who fights hand to hand faces a lone one at once."""
-    me = fight.fighters[who]
     facing = me.state.facing
-    if facing is not None and 0 <= facing < len(fight.fighters) and _at_odds(me, fight.fighters[facing]):
+    if facing is not None and 0 <= facing < len(fighters) and _at_odds(me, fighters[facing]):
         return facing
-    if mode_of(me.sheet) == "ranged":
-        return None
-    near = (number for number, other in enumerate(fight.fighters) if _at_odds(me, other))
-    first = next(near, None)
-    return first if next(near, None) is None else None
+    return near[0][0] if len(near) == 1 and len(near[0]) == 1 and mode_of(me.sheet) != "ranged" else None
 
 
-def foes_in_melee(fight: FudgeFight, who: int) -> int:
-    """The fighter's own opponent, and everyone whose opponent they are."""
-    me, own = fight.fighters[who], opponent(fight, who)
-    return sum(
-        _at_odds(me, other) and (number == own or opponent(fight, number) == who)
-        for number, other in enumerate(fight.fighters)
-    )
+@lru_cache(maxsize=8)
+def foes_in_melee(fighters: tuple[Character, ...]) -> Counter[int]:
+    """For each fighter: their own opponent, and everyone whose opponent they are."""
+    knots = defaultdict(list)
+    for who, me in enumerate(fighters):
+        if me.standing:
+            knots[me.side, me.place].append(who)
+    pairs = set()
+    for knot in knots.values():
+        near = [other for other in knots.values() if _at_odds(fighters[knot[0]], fighters[other[0]])]
+        for who in knot:
+            if (foe := _opponent(fighters, fighters[who], near)) is not None:
+                pairs |= {(who, foe), (foe, who)}
+    return Counter(who for who, _ in pairs)
 
 
 def crowd_penalty(fight: FudgeFight, who: int) -> int:
-    return fight.rules.foe_penalty * max(0, foes_in_melee(fight, who) - 1)
+    return fight.rules.foe_penalty * max(0, foes_in_melee(fight.fighters)[who] - 1)

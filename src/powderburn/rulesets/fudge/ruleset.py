@@ -27,7 +27,6 @@ from powderburn.rulesets.fudge.record import (
     condition,
     effects_of,
     level_names,
-    levels,
     refitted,
     remarked,
 )
@@ -84,6 +83,8 @@ class Fudge(TurnByTurn[FudgeRules, Sheet, State]):
         return BlowAt(blow, record)
 
     def resolve(self, dealer: Dealer, rules: FudgeRules, attack: BlowAt) -> Outcome:
+        if attack.blow.defense is not None and (penalty := combat_penalty(rules, attack.record)):
+            dealer.say("target_hampered", causes=f"-{penalty} for wounds")
         return land(dealer, rules, attack.record, dealer.call(strike, rules, attack.blow))
 
     def measures(self, rules: FudgeRules, attack: BlowAt) -> list[Measure]:
@@ -97,9 +98,12 @@ class Fudge(TurnByTurn[FudgeRules, Sheet, State]):
 
     def enlist(self, rules: FudgeRules, sheet: Sheet) -> State:
         difficulty_of(rules, sheet)
-        return State(first_record(rules, sheet, _width(rules, sheet)))
+        return State(first_record(rules, sheet, _width(rules, sheet)), given=(sheet.marked, sheet.wounded))
 
     def review(self, rules: FudgeRules, me: Character) -> Character:
+        fresh = self.enlist(rules, me.sheet)
+        if fresh.given != me.state.given:  # The game master has set `marked` or `wounded` anew.
+            me = me.changed(record=fresh.record, given=fresh.given)
         return with_record(rules, me, refitted(rules, me.state.record, _width(rules, me.sheet)))
 
     def wake(self, rules: FudgeRules, me: Character) -> Character:
@@ -109,7 +113,7 @@ class Fudge(TurnByTurn[FudgeRules, Sheet, State]):
         return resting(rules, calmed(rules, me))
 
     def after_fight(self, rules: FudgeRules, me: Character) -> Character:
-        me = calmed(rules, me).but(sheet=me.sheet.but(marked=0, wounded=()))
+        me = calmed(rules, me)
         record = me.state.record
         lasting = (wound for wound in record.wounds if effects_of(rules, wound.mode) != STUNS_ONLY)
         return me if me.status == "dead" else with_record(rules, me, remarked(rules, record.width, lasting))
@@ -143,8 +147,7 @@ class Fudge(TurnByTurn[FudgeRules, Sheet, State]):
         return [
             f"{fight.name(who)}'s wounds do not fit their boxes"
             for who, me in enumerate(fight.fighters)
-            if condition(rules, me.state.record).level > len(levels(rules)) + 1
-            or me.state.record != refitted(rules, me.state.record, _width(rules, me.sheet))
+            if me.state.record != refitted(rules, me.state.record, _width(rules, me.sheet))
         ]
 
     def initiative(self, dealer: Dealer, rules: FudgeRules, me: Character) -> int:

@@ -80,7 +80,9 @@ def _body(rules: FudgeRules, record: Record) -> Body:
 def show(rules: FudgeRules, me: Character, crowd: int = 0) -> list[Block]:
     sheet, state = me.sheet, me.state
     now = condition(rules, state.record)
-    tags = [Tag(level_words(rules, now.level), "warn" if now.level < 3 else "bad")] if now.level else []
+    knocked_out = now.status == "down" and effects_of(rules, state.record.wounds[-1].mode) == STUNS_ONLY
+    level = "knocked out" if knocked_out else level_words(rules, now.level)
+    tags = [Tag(level, "warn" if now.level < 3 else "bad")] if now.level else []
     tags += [Tag("stunned", "bad")] if state.stunned or state.stun_penalty else []
     tags += [Tag("slowed", "warn")] if now.move < 100 and me.standing else []
     tags += [Tag("outnumbered", "warn")] if crowd else []

@@ -20,7 +20,7 @@ MINUTE, DAY = 60, 86_400
 
 def with_record(rules: FudgeRules, me: Character, record: Record) -> Character:
     """The fighter with these wounds, and the status and death clock that go with them."""
-    me = me.changed(record=record)
+    me = (me if record.wounds else me.stop(Refresh, Rest)).changed(record=record)
     status = condition(rules, record).status
     if "dead" in (status, me.status):
         return me.killed()
