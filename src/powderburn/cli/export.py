@@ -1,10 +1,14 @@
 """`powderburn export`."""
 
+import codecs
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 import click
+from msgspec.json import encode
 
 from powderburn import registry
 from powderburn.api.attacks import seed_or_new
@@ -15,9 +19,11 @@ from powderburn.core.errors import BadInput, located, unknown
 from powderburn.core.fight import AnyFight
 from powderburn.core.keys import read_number
 from powderburn.core.notes import Note
+from powderburn.core.saving import load_fight
 from powderburn.files import exports
 from powderburn.files.house import customised
 from powderburn.files.scenario import load_scenario
+from powderburn.files.text import read_bytes
 
 # These live beside the commands whose flags they share, and are slow to import.
 _FROM_THE_LAB = {"odds": ("odds", "export_odds"), "sweep": ("simulate", "export_sweep")}
@@ -42,10 +48,40 @@ def command() -> None:
     """Write recaps, charts and odds for other programs."""
 
 
-def fight_from(source: str, house: str | None, options: Mapping[str, str], seed: Any) -> tuple[AnyFight, list[Note]]:
-    """A scenario, played to its end if there is a seed."""
+def fight_from(
+    source: str, house: str | None, options: Mapping[str, str], seed: Any, *, play: bool
+) -> tuple[AnyFight, list[Note]]:
+    """A fight exported from the table, as it stood, or else a scenario, which may be played to its end."""
+    if _is_json(source):
+        if house or options or seed is not None:
+            raise BadInput(f"{source} has its own rules and dice. Leave out --seed, --set and --house.")
+        with located(source):
+            return _exported(source)
     fight = load_scenario(source, house, options)
-    return (fight, []) if seed is None else played(fight, seed_or_new(seed))
+    if not play:
+        return fight, []
+    if seed is None:
+        seed = seed_or_new(None)
+        click.secho(f"Played with --seed {seed}", dim=True, err=True)
+    return played(fight, seed_or_new(seed))
+
+
+def _is_json(source: str) -> bool:
+    """No TOML file starts with a brace."""
+    with suppress(OSError):
+        if os.path.isfile(source):
+            with open(source, "rb") as file:
+                return file.read(100).removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
+    return False
+
+
+def _exported(path: str) -> tuple[AnyFight, list[Note]]:
+    from powderburn.journal import store, transfer
+
+    file = transfer.read_fight(read_bytes(path, transfer.MOST_BYTES))
+    steps = file.steps[: file.head + 1]
+    fight = load_fight(registry.rule_set(file.rules), encode(store.parts_of(steps[-1])))
+    return fight, [note for step in steps for note in store.entry_of(step.entry).notes]
 
 
 @command.command()
@@ -63,7 +99,7 @@ def recap(
 
     FIGHT is a file exported from the table, or a scenario or example to play.
     """
-    fight, notes = fight_from(source, house, options, seed_or_new(seed))
+    fight, notes = fight_from(source, house, options, seed, play=True)
     emit(exports.recap_markdown(fight, notes, graphic), output, force)
 
 

@@ -50,7 +50,7 @@ def command(
         rules = customised(game.rules, house, options)
         page = sheets.wound_sheet(rules, graphic=graphic) if wounds else sheets.quick_reference(rules, graphic)
     else:
-        fight, _ = fight_from(source, house, options, seed)
+        fight, _ = fight_from(source, house, options, seed, play=seed is not None)
         if fight.rules.game is not game:
             raise BadInput(
                 f"--fight: {source} is a {fight.rules.game.title} fight. Use `sheet {fight.rules.game.name}`."

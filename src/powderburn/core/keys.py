@@ -3,6 +3,7 @@
 import inspect
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -26,8 +27,9 @@ ORIGINS = {"A": "the article", "B": "the base game", "B?": "the base game, uncon
 _BOOLEANS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0"), False
 )
-_NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}(?:\.[0-9]{0,20}|,[0-9]{1,2})?|\.[0-9]{1,20}) ?%?")
+_NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}(?:\.[0-9]{0,20}|,[0-9]{1,2})?|\.[0-9]{1,20})([eE][+-]?[0-9]{1,2})? ?%?")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3}){1,4}")
+_FOLDED = dict.fromkeys([*MINUS_SIGNS, ord("-"), ord("_")], " ") | {0x2019: "'"}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -127,8 +129,8 @@ class Field:
 
 def read_number(value: object, low: float, high: float, *, whole: bool = True) -> Any:
     number = math.nan
-    if isinstance(value, str) and (found := _NUMBER.fullmatch(value.strip().translate(MINUS_SIGNS))):
-        number = float(found[1] + found[2].replace(",", "."))
+    if isinstance(value, str) and (found := _NUMBER.fullmatch(" ".join(value.translate(MINUS_SIGNS).split()))):
+        number = float(found[1] + found[2].replace(",", ".") + (found[3] or ""))
     elif isinstance(value, str) and whole and _GROUPED.fullmatch(value.strip()):
         number = int(value.replace(",", ""))
     elif isinstance(value, int | float) and not isinstance(value, bool):
@@ -149,7 +151,9 @@ def read_bool(value: object) -> bool:
 def read_text(value: object, longest: int = limits.NAME_LENGTH) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise BadInput(f"{quote(value)} will not do. Give text, in quotes if this is a TOML file.")
-    text = str(value).strip().replace("\r\n", "\n").replace("\r", "\n")
+    text = (
+        unicodedata.normalize("NFC", str(value)).strip().replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    )
     if len(text) > longest:
         raise BadInput(f"{quote(text)} has {len(text):,} characters. The limit is {longest:,}.")
     if _CONTROL.search(text):
@@ -167,7 +171,7 @@ def read_name(_: object, value: object) -> str:
 
 def fold_word(word: object) -> str:
     """Words match whatever their case, and whether spaces, hyphens or underscores part them."""
-    return "_".join(str(word).casefold().replace("\u2019", "'").replace("-", " ").replace("_", " ").split())
+    return "_".join(unicodedata.normalize("NFKC", str(word)).casefold().translate(_FOLDED).split())
 
 
 def read_choice(what: str, value: object, choices: Iterable[str]) -> str:

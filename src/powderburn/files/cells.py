@@ -36,7 +36,7 @@ def text_rows(text: str, separator: str) -> Iterator[Row]:
     """Unlike the csv module, this keeps the quotes of a pasted `"Doc" Holliday`, and notices one that never closes."""
     mark = re.escape(separator)
     cell = re.compile(rf'(?:[ \xa0]*+"((?:[^"]++|"")*+)"[ \xa0]*+|([^{mark}\n]*+))({mark}|\n|\Z)')
-    number, cells = 1, []
+    number, cells = 1, list[str]()
     for found in cell.finditer(text):
         quoted, bare, end = found.groups()
         if bare and bare.lstrip().startswith('"') and bare.count('"') % 2:
@@ -55,7 +55,7 @@ def is_workbook(data: bytes) -> bool:
 
 def workbook_tabs(data: bytes) -> dict[str, list[Row]]:
     """The rows of each visible tab."""
-    from openpyxl import load_workbook  # type: ignore[import-untyped]
+    from openpyxl import load_workbook
 
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -132,7 +132,7 @@ def tables(value: object, name: str) -> list[dict[str, Any]]:
 
 
 def check_format(value: object, latest: int) -> None:
-    if type(value) is not int or not 1 <= value <= latest:
+    if str(value).strip() not in map(str, range(1, latest + 1)):
         raise BadInput(
             f"format: this release reads format {latest}. If the file is from a newer one, upgrade Powderburn."
         )

@@ -58,5 +58,6 @@ def _blanks(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _blank_track(tracks: list[Track]) -> Track:
-    note = tracks[0].note if all(track.note == tracks[0].note and not track.marked for track in tracks) else ""
+    notes = {track.note for track in tracks if not track.marked}
+    note = notes.pop() if len(notes) == 1 else ""
     return Track(tracks[0].label, max(track.boxes for track in tracks), 0, note)
