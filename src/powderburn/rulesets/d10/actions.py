@@ -1,0 +1,153 @@
+"""What a model can do."""
+
+from typing import Annotated
+
+from powderburn.kit import (
+    ACTOR,
+    TARGET,
+    Action,
+    Approach,
+    BadInput,
+    Dealer,
+    Forecast,
+    Key,
+    Met,
+    Move,
+    Pair,
+    Solo,
+    forecast,
+)
+from powderburn.rulesets.d10 import turns
+from powderburn.rulesets.d10.attack import Order, Result, Shot, fire, react
+from powderburn.rulesets.d10.fighter import Model, can_dive, longest_range, range_to, shot_at, suffer, weapon_names
+from powderburn.rulesets.d10.options import FARTHEST, MOST, Cover, D10Rules
+from powderburn.rulesets.d10.turns import D10Fight
+
+_OPPOSITE: dict[Order, Order] = {"first": "second", "tie": "tie", "second": "first"}
+_ANSWERS = {"fire": "Fire", "dive": "Dive for cover", "hold": "Stay put"}
+
+
+def _trade_label(points: int) -> str:
+    return f"Trade {points}: +{points} to react, -{points} to hit" if points else "No trade"
+
+
+def _declare(dealer: Dealer, rules: D10Rules, me: Model, by: int) -> int:
+    return dealer.choose("trade", range(rules.most_trade + 1), me.sheet.trade, by=by, label=_trade_label)
+
+
+def _answer(dealer: Dealer, rules: D10Rules, me: Model, shot: Shot | None, order: Order) -> str:
+    """Whether a model fires, dives or holds. Only the slower one, or one with no shot, has any say."""
+    if not me.standing:
+        return "hold"
+    if shot and order != "second":
+        return "fire"
+    fires = shot is not None and rules.return_fire
+    options = ["fire" if fires else "hold", *["dive"] * can_dive(rules, me)]
+    keen = shot and fires and not shot.hopeless and me.sheet.when_slower == "fire"
+    return dealer.choose("answer", options, options[0 if keen else -1], label=_ANSWERS.__getitem__)
+
+
+def _act(
+    dealer: Dealer, rules: D10Rules, me: Model, foe: Model, shot: Shot | None, order: Order
+) -> tuple[Model, Model, Result | None]:
+    """One model's half of the exchange."""
+    answer = _answer(dealer, rules, me, shot, order)
+    if answer == "dive":
+        dealer.say("dives", cover=rules.dive)
+        return me.but(cover=(rules.dive,)), foe, None
+    if answer == "hold" or shot is None:
+        return me, foe, None
+    result = dealer.call(fire, shot, order)
+    return me, suffer(dealer, rules, foe, result), result
+
+
+class Shoot(Pair, frozen=True):
+    """Engage a model. Both declare their trades unseen, roll for reaction, and fire in that order."""
+
+    name, label, attack = "attack", "Shoot", True
+
+    range: Annotated[float | None, Key("Inches between the two, if not as they stand.", 0, FARTHEST)] = None
+    cover: Annotated[Cover | None, Key("The target's cover, if not as it stands.")] = None
+    mod: Annotated[int, Key("Any other modifier to this model's shot.", -MOST, MOST)] = 0
+
+    def _shot(self, rules: D10Rules, me: Model, foe: Model, trade: int) -> Shot:
+        foe = foe if self.cover is None else foe.but(cover=(self.cover,))
+        shot = shot_at(rules, me, foe, range_to(rules, me, foe) if self.range is None else self.range, trade)
+        return shot.but(mod=shot.mod + self.mod)
+
+    def _reply(self, rules: D10Rules, me: Model, foe: Model, trade: int) -> Shot | None:
+        distance = range_to(rules, foe, me) if self.range is None else self.range
+        return shot_at(rules, foe, me, distance, trade) if distance <= longest_range(rules, foe.sheet) else None
+
+    def meet(self, dealer: Dealer, rules: D10Rules, me: Model, foe: Model) -> Met:
+        if not foe.standing:
+            raise BadInput("that model is already out. Pick one that stands.")
+        self._shot(rules, me, foe, 0)  # A shot that is too far is refused before anyone is asked to trade.
+        trade, foe_trade = _declare(dealer, rules, me, ACTOR), _declare(dealer, rules, foe, TARGET)
+        order = dealer.call(react, rules, trade, foe_trade)
+        unhit, mine = foe, None
+        if order != "second":
+            me, foe, mine = _act(dealer, rules, me, foe, self._shot(rules, me, foe, trade), order)
+        # On a tie the foe acts as it was before the bullet arrived.
+        replier = unhit if order == "tie" else foe
+        reply = self._reply(rules, me, replier, foe_trade)
+        dealer.swap()
+        replier, me, theirs = _act(dealer, rules, replier, me, reply, _OPPOSITE[order])
+        dealer.swap()
+        foe = foe.but(cover=replier.cover)
+        if order == "second":
+            me, foe, mine = _act(dealer, rules, me, foe, self._shot(rules, me, foe, trade), order)
+        return Met(me, foe, int(mine is not None), int(theirs is not None), mine is not None and mine.hit)
+
+    def foresee(self, dealer: Dealer, fight: D10Fight, who: int) -> Forecast:
+        me = fight.fighters[who]
+        me = activated(me) if who in turns.up(fight) else me
+        met = self.meet(dealer, fight.rules, me, fight.fighters[self.target])
+        return forecast(met.hit, met.foe)
+
+
+def activated(me: Model) -> Model:
+    """Last turn's move stops counting as a new turn begins."""
+    return me if me.state.gait in ("still", "walking") else me.changed(gait="still")
+
+
+def _after_moving(before: D10Fight, after: D10Fight, who: int) -> D10Fight:
+    """A walk out of turn leaves no turn to finish."""
+    return after if who in turns.up(before) else after.put(who, turns.halted(after.fighters[who]))
+
+
+class MoveModel(Move, frozen=True):
+    """Go towards a place. After a walk the model may still act; a run is its whole turn."""
+
+    def ends_turn(self) -> bool:
+        return self.run
+
+    def perform(self, dealer: Dealer, fight: D10Fight, who: int) -> D10Fight:
+        return _after_moving(fight, super().perform(dealer, fight, who), who)
+
+
+class CloseIn(Approach, frozen=True):
+    """Go towards another model. After a walk the model may still act; a run is its whole turn."""
+
+    def ends_turn(self) -> bool:
+        return self.run
+
+    def perform(self, dealer: Dealer, fight: D10Fight, who: int) -> D10Fight:
+        return _after_moving(fight, super().perform(dealer, fight, who), who)
+
+
+class Equip(Solo, frozen=True):
+    """Take up another weapon."""
+
+    name, label = "equip", "Change weapon"
+
+    weapon: Annotated[str, Key("A weapon from the armory.", choices=weapon_names)]
+
+    def change(self, dealer: Dealer, rules: D10Rules, me: Model) -> Model:
+        sheet = me.sheet.but(weapon=self.weapon, damage=None)
+        rules.game.enlist(rules, sheet)
+        dealer.say("equips", weapon=self.weapon)
+        return me.but(sheet=sheet)
+
+
+ACTIONS: tuple[type[Action], ...] = (Shoot, MoveModel, CloseIn, Equip)

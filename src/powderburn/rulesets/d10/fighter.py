@@ -1,0 +1,141 @@
+"""A model's keys and state, the shot that they add up to, and what damage does."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from powderburn.kit import BadInput, Dealer, Fighter, Frozen, Key, read_number, row_named
+from powderburn.rulesets.d10.attack import Result, Shot
+from powderburn.rulesets.d10.options import COVERS, FARTHEST, MOST, Bands, Cover, D10Rules
+
+USUAL_RANGE = 12.0
+USUAL_DAMAGE = 2
+MOST_TAKEN = 1000
+
+
+def weapon_names(rules: D10Rules) -> list[str]:
+    return [weapon.name for weapon in rules.weapons]
+
+
+def _trade_key(help: str) -> Key:
+    return Key(
+        help,
+        0,
+        9,
+        kind="int",
+        choices=lambda rules: [str(points) for points in range(rules.most_trade + 1)],
+        read=lambda rules, value: read_number(value, 0, rules.most_trade),
+    )
+
+
+class Shooter(Frozen, frozen=True, kw_only=True):
+    """The keys that the flags and a model have in common."""
+
+    shoot: Annotated[int, Key("The Shoot value, added to the to-hit roll.", -20, MOST)]
+    trade: Annotated[int, _trade_key("Points of accuracy traded for speed.")] = 0
+    range: Annotated[float | None, Key("Inches to the target; 12 with nothing else to go by.", 0, FARTHEST)] = None
+    weapon: Annotated[str | None, Key("A weapon from the armory.", choices=weapon_names)] = None
+    damage: Annotated[int | None, Key("The weapon's Damage; 2 with no weapon named.", 0, MOST)] = None
+    mod: Annotated[int, Key("Any other modifier to hit.", -MOST, MOST)] = 0
+    cover: Annotated[Cover, Key("The cover of the model that is shot at.")] = "none"
+
+
+class Flags(Shooter, frozen=True, kw_only=True):
+    foe_trade: Annotated[int | None, _trade_key("The foe's trade. With it, both roll for reaction.")] = None
+    moved: Annotated[bool, Key("The shooter moved.")] = False
+    hurt: Annotated[bool, Key("The shooter is hurt.")] = False
+    target_ran: Annotated[bool, Key("The target ran.")] = False
+
+
+class Sheet(Shooter, frozen=True, kw_only=True):
+    toughness: Annotated[int | None, Key("The damage that puts it out, if not the usual.", 1, MOST)] = None
+    when_slower: Annotated[Literal["fire", "dive"], Key("What it prefers on losing a reaction roll.")] = "fire"
+
+
+class State(Frozen, frozen=True):
+    """`out` is what damage alone says, so that a status set by the game master survives other edits."""
+
+    taken: Annotated[int, Key("Damage taken.", 0, MOST_TAKEN)] = 0
+    gait: Annotated[
+        Literal["still", "walking", "walked", "ran"],
+        Key("How it moved on its last turn. A model that is walking has yet to finish its turn."),
+    ] = "still"
+    out: bool = False
+
+
+Model: TypeAlias = Fighter[Sheet, State]
+
+
+def bands_of(rules: D10Rules, keys: Shooter) -> Bands:
+    own = row_named(rules.weapons, keys.weapon).bands if keys.weapon else ()
+    return own or tuple(sorted((band.inches, band.target) for band in rules.bands))
+
+
+def longest_range(rules: D10Rules, keys: Shooter) -> float:
+    return bands_of(rules, keys)[-1][0]
+
+
+def weapon_damage(rules: D10Rules, keys: Shooter) -> int:
+    if keys.damage is not None:
+        return keys.damage
+    return row_named(rules.weapons, keys.weapon).damage if keys.weapon else USUAL_DAMAGE
+
+
+def build_shot(
+    rules: D10Rules, keys: Shooter, *, moved: bool = False, hurt: bool = False, target_ran: bool = False
+) -> Shot:
+    distance = USUAL_RANGE if keys.range is None else keys.range
+    target = next((target for inches, target in bands_of(rules, keys) if distance <= inches), None)
+    if target is None:
+        raise BadInput(
+            f"range: {distance:g} inches is too far. Give {longest_range(rules, keys):g} or less, or close in first."
+        )
+    mod = keys.mod + {"none": 0, "light": rules.light_cover, "heavy": rules.heavy_cover}[keys.cover]
+    mod += moved * rules.shooter_moved + hurt * rules.shooter_hurt + target_ran * rules.target_ran
+    return Shot(keys.shoot, keys.trade, mod, target, weapon_damage(rules, keys))
+
+
+def cover_of(me: Model) -> Cover:
+    words = {*me.shelter, me.sheet.cover if me.cover is None else "none"}
+    return "heavy" if "heavy" in words else "light" if "light" in words else "none"
+
+
+def can_dive(rules: D10Rules, me: Model) -> bool:
+    return COVERS.index(rules.dive) > COVERS.index(cover_of(me))
+
+
+def range_to(rules: D10Rules, me: Model, foe: Model) -> float:
+    distance = me.distance(foe) if me.sheet.range is None else me.sheet.range
+    return min(USUAL_RANGE, longest_range(rules, me.sheet)) if distance is None else distance
+
+
+def shot_at(rules: D10Rules, me: Model, foe: Model, distance: float, trade: int) -> Shot:
+    keys = me.sheet.but(range=distance, trade=trade, cover=cover_of(foe))
+    moved, ran = me.state.gait != "still", foe.state.gait == "ran"
+    return build_shot(rules, keys, moved=moved, hurt=is_hurt(rules, me), target_ran=ran)
+
+
+def toughness(rules: D10Rules, me: Model) -> int:
+    return me.sheet.toughness or rules.toughness
+
+
+def is_hurt(rules: D10Rules, me: Model) -> bool:
+    return me.state.taken * 100 >= toughness(rules, me) * rules.hurt_at
+
+
+def with_damage(rules: D10Rules, me: Model, taken: int) -> Model:
+    out = taken >= toughness(rules, me)
+    if out != me.state.out and me.status != "dead":
+        me = me.but(status="down" if out else "standing")
+    return me.changed(taken=min(taken, MOST_TAKEN), out=out)
+
+
+def suffer(dealer: Dealer, rules: D10Rules, me: Model, result: Result) -> Model:
+    if not result.damage:
+        return me
+    taken = me.state.taken + result.damage
+    after = with_damage(rules, me, taken)
+    if after.state.out:
+        dealer.say("out", taken=taken, toughness=toughness(rules, me))
+        return after.but(status="down")
+    newly_hurt = is_hurt(rules, after) and not is_hurt(rules, me)
+    dealer.say("hurt" if newly_hurt else "damage", taken=taken, toughness=toughness(rules, me))
+    return after

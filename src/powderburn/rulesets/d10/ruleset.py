@@ -1,0 +1,119 @@
+"""d10 Gunfight as the engine sees it."""
+
+from itertools import zip_longest
+from math import inf
+
+from powderburn.kit import Action, BadInput, Block, Dealer, Measure, Pass, RuleSet, Slot
+from powderburn.rulesets.d10 import turns, view
+from powderburn.rulesets.d10.actions import ACTIONS, CloseIn, Shoot, activated
+from powderburn.rulesets.d10.attack import ORDERS, Engagement, Result, engage
+from powderburn.rulesets.d10.fighter import (
+    Flags,
+    Model,
+    Sheet,
+    State,
+    build_shot,
+    longest_range,
+    range_to,
+    shot_at,
+    toughness,
+    with_damage,
+)
+from powderburn.rulesets.d10.options import D10Rules
+from powderburn.rulesets.d10.turns import D10Fight, Turns
+
+MEASURES = (Measure("hit", "Hit", "hit"), Measure("damage", "Damage", "damage"))
+ORDER = Measure("order", "Order of fire", "order", order=ORDERS)
+
+
+def _has_a_chance(rules: D10Rules, me: Model, foe: Model, distance: float) -> bool:
+    in_range = distance <= longest_range(rules, me.sheet)
+    return in_range and not shot_at(rules, me, foe, distance, me.sheet.trade).hopeless
+
+
+class D10Gunfight(RuleSet[D10Rules, Sheet, State, Turns]):
+    name, title = "d10", "d10 Gunfight"
+    credit = "From 'd10 Gunfight: The Theory' (2017), a statement of intent. Most of the playable game is ours."
+    unit = "inches"
+    cover_words, usual_cover = ("light", "heavy"), ("light",)
+    rules_type, sheet_type, state_type, turns_type, flags_type = D10Rules, Sheet, State, Turns, Flags
+    actions = ACTIONS
+    sample_flags = (
+        {"shoot": 3, "range": 12, "damage": 2},
+        {"shoot": 3, "trade": 2, "foe_trade": 0},
+        {"shoot": 4, "weapon": "rifle", "range": 30, "cover": "light", "moved": True},
+    )
+
+    def check(self, rules: D10Rules) -> None:
+        if len({band.inches for band in rules.bands}) < len(rules.bands):
+            raise BadInput("bands: two end at one distance. Give each its own inches.")
+
+    def attack(self, rules: D10Rules, flags: Flags) -> Engagement:
+        shot = build_shot(rules, flags, moved=flags.moved, hurt=flags.hurt, target_ran=flags.target_ran)
+        return Engagement(shot, flags.foe_trade)
+
+    def resolve(self, dealer: Dealer, rules: D10Rules, attack: Engagement) -> Result:
+        return engage(dealer, rules, attack)
+
+    def measures(self, rules: D10Rules, attack: Engagement) -> tuple[Measure, ...]:
+        return MEASURES if attack.foe_trade is None else (*MEASURES, ORDER)
+
+    def enlist(self, rules: D10Rules, sheet: Sheet) -> State:
+        if sheet.trade > rules.most_trade:
+            raise BadInput(f"trade: {sheet.trade} is more than the rules allow. Give 0 to {rules.most_trade}.")
+        build_shot(rules, sheet.but(range=sheet.range or 0))
+        return State()
+
+    def review(self, rules: D10Rules, me: Model) -> Model:
+        return with_damage(rules, me, me.state.taken)
+
+    def wake(self, rules: D10Rules, me: Model) -> Model:
+        return activated(me)
+
+    def upkeep(self, dealer: Dealer, rules: D10Rules, me: Model) -> Model:
+        return turns.halted(me)
+
+    def after_fight(self, rules: D10Rules, me: Model) -> Model:
+        return me if me.status == "dead" else me.but(state=State(), status="standing")
+
+    def pace(self, rules: D10Rules, me: Model, run: bool) -> float:
+        return 0 if me.state.gait == "walking" else rules.run if run else rules.walk
+
+    def moved(self, rules: D10Rules, me: Model, run: bool) -> Model:
+        return me.but(sheet=me.sheet.but(cover="none")).changed(gait="ran" if run else "walking")
+
+    def reach(self, rules: D10Rules, me: Model) -> float:
+        return longest_range(rules, me.sheet) if me.sheet.range is None else inf
+
+    def plan(self, rules: D10Rules, me: Model, foe: Model) -> Action:
+        me, distance = activated(me), range_to(rules, me, foe)
+        can_close = me.sheet.range is None and me.state.gait == "still" and not me.in_reach(foe)
+        if can_close and not _has_a_chance(rules, me, foe, distance):
+            walked = self.moved(rules, me, False)
+            return CloseIn(run=not _has_a_chance(rules, walked, foe, max(0, distance - rules.walk)))
+        return Shoot() if distance <= longest_range(rules, me.sheet) else Pass()
+
+    def faults(self, fight: D10Fight) -> list[str]:
+        return [
+            f"{fight.name(who)} has damage that does not fit their state"
+            for who, me in enumerate(fight.fighters)
+            if me.state.taken < 0 or me.state.out != (me.state.taken >= toughness(fight.rules, me))
+        ]
+
+    def begin_round(self, dealer: Dealer, fight: D10Fight) -> D10Fight:
+        return turns.begin_round(dealer, fight)
+
+    def up(self, fight: D10Fight) -> list[int]:
+        return turns.up(fight)
+
+    def end_turn(self, dealer: Dealer, fight: D10Fight, who: int) -> D10Fight:
+        return turns.end_turn(fight, who)
+
+    def lineup(self, fight: D10Fight) -> list[Slot]:
+        return [Slot((who,)) for rank in zip_longest(*turns.ready_by_side(fight)) for who in rank if who is not None]
+
+    def show(self, rules: D10Rules, me: Model) -> list[Block]:
+        return view.show(rules, me)
+
+    def reference(self, rules: D10Rules) -> list[Block]:
+        return view.reference(rules)

@@ -1,0 +1,156 @@
+"""What a SIEGE fighter can do in a fight."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from powderburn.kit import Aim, BadInput, Dealer, Fight, Key, Queue, Solo, Strike, TakeCover
+from powderburn.rulesets.siege.attack import NONE, Attack
+from powderburn.rulesets.siege.clocks import Stunned
+from powderburn.rulesets.siege.fighter import (
+    Attribute,
+    Character,
+    ExtraDamage,
+    Sheet,
+    SpecialAttack,
+    State,
+    arm_modifier,
+    attack_modifier,
+    build_blow,
+    in_cover,
+    in_force,
+    saver_of,
+    stand_cl,
+    weapon_of,
+)
+from powderburn.rulesets.siege.options import SiegeRules, location_or_none, weapon_names
+from powderburn.rulesets.siege.saves import save
+
+SiegeFight: TypeAlias = Fight[SiegeRules, Sheet, State, Queue]
+
+
+def can_act(me: Character) -> bool:
+    return me.standing and not me.timer(Stunned)
+
+
+class MakeAttack(Strike, frozen=True):
+    """Attack with the weapon in hand. Anything left empty follows the fighters and their places."""
+
+    name, label = "attack", "Attack"
+
+    called: Annotated[str | None, Key("The location to aim at, if not their usual.", choices=location_or_none)] = None
+    cover: Annotated[bool | None, Key("Whether the target is in cover, if not as they stand.")] = None
+    mod: Annotated[int, Key("Any other modifier to the attack roll, such as for range.", -100, 100)] = 0
+    special: SpecialAttack = "none"
+    extra_damage: ExtraDamage = None
+
+    @classmethod
+    def offered(cls, fight: SiegeFight, who: int) -> bool:
+        return can_act(fight.fighters[who]) and attack_modifier(fight.rules, fight.fighters[who]) is not None
+
+    def prepare(self, dealer: Dealer, rules: SiegeRules, me: Character, foe: Character) -> Aim:
+        weapon, modifier = weapon_of(rules, me.sheet), attack_modifier(rules, me)
+        if modifier is None:
+            raise BadInput("this fighter's arms cannot wield that weapon. Change weapon, or have them treated.")
+        if weapon.melee and not me.in_reach(foe):
+            raise BadInput("the target is out of reach. Close in first.")
+        usual = me.sheet.called if rules.called_shots and self.special == "none" else NONE
+        keys = me.sheet.but(called=self.called or usual)
+        blow = build_blow(rules, keys, saver_of(rules, foe), self.special, self.extra_damage)
+        toe_to_toe = weapon.melee or (me.distance(foe) is not None and me.in_reach(foe))
+        cover = (in_cover(foe) and not toe_to_toe) if self.cover is None else self.cover
+        attack = Attack(me.sheet.bonus + modifier + self.mod, foe.sheet.ac + rules.cover * cover, blow)
+        return Aim(me, attack, int(not weapon.melee))
+
+
+class GetUp(Solo, frozen=True):
+    """Get back on your feet. With a wounded foot, that takes a save."""
+
+    name, label = "get_up", "Get up"
+
+    @classmethod
+    def offered(cls, fight: SiegeFight, who: int) -> bool:
+        return can_act(fight.fighters[who]) and fight.fighters[who].state.prone
+
+    def change(self, dealer: Dealer, rules: SiegeRules, me: Character) -> Character:
+        cl = stand_cl(rules, me)
+        if cl is not None:
+            if not dealer.call(save, saver_of(rules, me), cl, "the save to stand"):
+                return me
+            me = me.changed(injuries=tuple([injury.without(stand_cl=None) for injury in me.state.injuries]))
+        dealer.say("gets_up")
+        return me.changed(prone=False)
+
+
+class Crutches(Solo, frozen=True):
+    """Take up crutches or lean on someone, so as to walk on a crippled leg."""
+
+    name, label = "crutches", "Use crutches"
+
+    @classmethod
+    def offered(cls, fight: SiegeFight, who: int) -> bool:
+        me = fight.fighters[who]
+        return can_act(me) and not me.state.aided and any(injury.needs_aid for injury in in_force(me))
+
+    def change(self, dealer: Dealer, rules: SiegeRules, me: Character) -> Character:
+        dealer.say("crutches")
+        return me.changed(aided=True)
+
+
+class Equip(Solo, frozen=True):
+    """Take up another weapon."""
+
+    name, label = "equip", "Change weapon"
+
+    weapon: Annotated[str, Key("A weapon from the armory.", choices=weapon_names)]
+
+    @classmethod
+    def offered(cls, fight: SiegeFight, who: int) -> bool:
+        return can_act(fight.fighters[who])
+
+    def change(self, dealer: Dealer, rules: SiegeRules, me: Character) -> Character:
+        dealer.say("equips", weapon=self.weapon)
+        return me.but(sheet=me.sheet.but(weapon=self.weapon, damage=None))
+
+
+class Duck(TakeCover, frozen=True):
+    """Get behind something until you next move."""
+
+    @classmethod
+    def offered(cls, fight: SiegeFight, who: int) -> bool:
+        return can_act(fight.fighters[who])
+
+
+class GiveUp(Solo, frozen=True):
+    """Surrender, and be out of the fight."""
+
+    name, label = "give_up", "Give up"
+
+    def change(self, dealer: Dealer, rules: SiegeRules, me: Character) -> Character:
+        dealer.say("gives_up")
+        return me.but(gone=True)
+
+
+class Save(Solo, frozen=True):
+    """Roll a save or an attribute check, with whatever injuries do to it."""
+
+    name, label, takes_turn = "save", "Save or check", False
+
+    attribute: Annotated[Attribute, Key("What it is rolled on.")] = "constitution"
+    cl: Annotated[int, Key("The challenge level.", -100, 100)] = 0
+    arm: Annotated[Literal["neither", "left", "right", "both"], Key("The arm it takes, as for a spell's gestures.")] = (
+        "neither"
+    )
+
+    @classmethod
+    def offered(cls, fight: SiegeFight, who: int) -> bool:
+        return fight.fighters[who].status != "dead"
+
+    def change(self, dealer: Dealer, rules: SiegeRules, me: Character) -> Character:
+        penalty = 0
+        for side in ("left", "right"):
+            if self.arm in (side, "both"):
+                modifier = arm_modifier(rules, me, side)
+                if modifier is None:
+                    raise BadInput(f"arm: the {side} arm is useless. Use the other, or neither.")
+                penalty = min(penalty, modifier)
+        save(dealer, saver_of(rules, me, self.attribute).plus(penalty), self.cl, f"the {self.attribute.title()} roll")
+        return me

@@ -1,0 +1,131 @@
+"""One SIEGE attack: the d20, the location, the damage, and then the location's effects."""
+
+from powderburn.kit import Dealer, Frozen, row_for, row_named
+from powderburn.rulesets.siege.charts import CharacterClass, Location, Special
+from powderburn.rulesets.siege.injuries import Trauma, graphic_words, in_words, trauma
+from powderburn.rulesets.siege.options import SiegeRules, location_names
+from powderburn.rulesets.siege.saves import Saver, term
+
+NONE, ROLL = "none", "roll"
+
+
+class Blow(Frozen, frozen=True):
+    """What matters once an attack has hit. `pick` is the suggestion for a class's choice, and `target` who saves."""
+
+    damage: str
+    target: Saver
+    called: str = NONE
+    character_class: CharacterClass | None = None
+    special: Special = "none"
+    extra_damage: str | None = None
+    pick: str | None = None
+
+
+class Attack(Frozen, frozen=True):
+    bonus: int
+    ac: int
+    blow: Blow
+
+
+class Swing(Frozen, frozen=True):
+    hit: bool
+    natural_20: bool
+    face: tuple[int, ...]
+
+
+class Harm(Frozen, frozen=True):
+    hit: bool = False
+    location: str = NONE
+    damage: int = 0
+    permanent: bool = False
+    trauma: Trauma = Trauma()
+    stuns: bool = False
+    sums: tuple[str, ...] = ()
+
+
+MISS = Harm()
+
+
+def resolve(dealer: Dealer, rules: SiegeRules, attack: Attack) -> Harm:
+    called = attack.blow.called
+    penalty = 0 if called == NONE else row_named(rules.hit_locations, called).penalty
+    swing = dealer.call(to_hit, rules, attack.bonus + penalty, attack.ac)
+    harm = dealer.call(land, rules, attack.blow, swing.natural_20) if swing.hit else MISS
+    for face in swing.face:
+        sums = f"{face}{term(attack.bonus)}{term(penalty, 'called')} = {face + attack.bonus + penalty}"
+        _tell(dealer, attack, harm, f"natural {sums}" if face in (1, 20) else sums)
+    return harm
+
+
+def to_hit(dealer: Dealer, rules: SiegeRules, bonus: int, ac: int) -> Swing:
+    face = dealer.roll("1d20", "the attack")
+    hit = face == 20 if rules.naturals and face in (1, 20) else face + bonus + rules.equal_hits > ac
+    return Swing(hit, hit and face == 20, dealer.detail(face))
+
+
+def land(dealer: Dealer, rules: SiegeRules, blow: Blow, natural_20: bool) -> Harm:
+    name, keeps_special = _placing(dealer, rules, blow, natural_20)
+    row: Location | None = None
+    if name == ROLL:
+        row = row_for(rules.hit_locations, dealer.roll("1d12", "the location"))
+    elif name != NONE:
+        row = row_named(rules.hit_locations, name)
+    rolled = max(0, dealer.roll(blow.damage if blow.called == NONE else rules.called_damage, "damage"))
+    extra = max(0, dealer.roll(blow.extra_damage, "extra damage")) if keeps_special and blow.extra_damage else 0
+    multiplier = row.multiplier if row else 1
+    damage = rolled * multiplier + extra
+    working = f"{rolled}{f' x {multiplier}' * (multiplier != 1)}{term(extra)} = " * (multiplier != 1 or extra > 0)
+    effects = dealer.call(trauma, rules, row, damage if row.save != "none" else 0, blow.target) if row else Trauma()
+    stuns = keeps_special and blow.special == "stun"
+    sums = dealer.detail(f"{working}{damage} damage")
+    return Harm(True, row.name if row else NONE, damage, effects.permanent, effects, stuns, sums)
+
+
+def _placing(dealer: Dealer, rules: SiegeRules, blow: Blow, natural_20: bool) -> tuple[str, bool]:
+    """A location's name, ROLL or NONE; and whether a special attack keeps its stun or extra damage."""
+    if blow.called != NONE:
+        return blow.called, False
+    options = class_options(rules, blow, natural_20)
+    if not options:
+        return ROLL if rules.locations == "always" or (rules.locations == "crit" and natural_20) else NONE, True
+    usual = (
+        "Keep the stun" if blow.special == "stun" else "Keep the extra damage" if blow.extra_damage else "No location"
+    )
+    labels = {NONE: usual, ROLL: "Roll a location"}
+    suggested = blow.pick if blow.pick in options else ROLL if options[-1] == ROLL else _deadliest(rules)
+    name = dealer.choose(
+        "location", options, suggested, label=lambda name: labels.get(name, name.replace("_", " ").capitalize())
+    )
+    return name, name == NONE
+
+
+def class_options(rules: SiegeRules, blow: Blow, natural_20: bool) -> list[str]:
+    """What the attacker's class lets them choose among, if anything."""
+    kind = blow.character_class
+    if rules.locations != "class" or kind is None:
+        return []
+    rolls = blow.special in kind.rolls or (natural_20 and kind.on_20)
+    options = [ROLL] * rolls + (location_names(rules) if blow.special in kind.picks else [])
+    return [NONE, *options] if options else []
+
+
+def _deadliest(rules: SiegeRules) -> str:
+    return max(rules.hit_locations, key=lambda row: (row.multiplier, row.clock != "none")).name
+
+
+def _tell(dealer: Dealer, attack: Attack, harm: Harm, sums: str) -> None:
+    if not harm.hit:
+        called = attack.blow.called
+        dealer.say("miss" if called == NONE else "called_miss", sums=sums, ac=attack.ac, where=called.replace("_", " "))
+    elif not harm.trauma.injuries:
+        dealer.say("hit", sums=sums, ac=attack.ac, damage=harm.sums[0])
+    else:
+        tell_trauma(dealer, "located_hit", harm.trauma, sums=sums, ac=attack.ac, damage=harm.sums[0])
+
+
+def tell_trauma(dealer: Dealer, kind: str, effects: Trauma, **values: str | int) -> None:
+    first = effects.injuries[0]
+    words = ["knocked down"] * any(injury.effects.knocks_down for injury in effects.injuries)
+    words += [word for injury in effects.injuries for word in in_words(injury)] + ["knocked out"] * effects.knocked_out
+    what = f": {', '.join(words)}" if words else ""
+    dealer.say(kind, where=first.where, what=what, graphic=graphic_words(first), **values)

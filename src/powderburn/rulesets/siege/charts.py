@@ -1,0 +1,54 @@
+"""The rows of SIEGE's charts."""
+
+from typing import Annotated, Literal, Self, TypeAlias
+
+from msgspec.structs import replace
+
+from powderburn.kit import Key, Name, Row, Span
+
+Clock: TypeAlias = Literal["none", "heart", "lungs", "guts"]
+Special: TypeAlias = Literal["none", "stun", "sneak", "back", "death"]
+
+SPECIALS = ("stun", "sneak", "back", "death")
+
+
+class Location(Row, frozen=True, kw_only=True):
+    roll: Span
+    name: Name
+    region: Annotated[Literal["head", "chest", "guts", "arm", "leg"], Key("Arms and legs are left or right.")]
+    penalty: Annotated[int, Key("Added to the attack roll of a called shot.", -50, 0)]
+    multiplier: Annotated[int, Key("What damage is multiplied by.", 0, 100)] = 1
+    knocks_down: Annotated[bool, Key("The target falls.")] = False
+    stand_cl: Annotated[int | None, Key("The CL of a save to get up again.", -50, 50)] = None
+    senses: Annotated[bool, Key("It blinds or deafens.")] = False
+    save: Annotated[
+        Literal["none", "knockout", "shock"],
+        Key("A save at CL = damage, or unconscious. Shock is rolled before the row's chances, and knockout after."),
+    ] = "none"
+    clock: Annotated[Clock, Key("The clock that it starts.")] = "none"
+    slowed: Annotated[int, Key("What speed is divided by. Over 1, there is no running.", 1, 100)] = 1
+    needs_aid: Annotated[bool, Key("No walking unaided.")] = False
+    useless: Annotated[bool, Key("The arm is useless until treated, and weak until healed.")] = False
+    artery: Annotated[int, Key("The percent chance of cutting an artery.", 0, 100)] = 0
+    permanent: Annotated[int, Key("The percent chance that it never heals.", 0, 100)] = 0
+    broken: Annotated[int, Key("A bone roll of this or less is a break.", 0, 100)] = 0
+    lost: Annotated[int, Key("A bone roll of this or less loses the limb.", 0, 100)] = 0
+    weeks: Annotated[str | None, Key("Weeks to heal after treatment.", kind="dice")] = None
+    graphic: Annotated[str, Key("The wound in graphic words. {side} becomes left or right.", high=200)] = ""
+
+    def but(self, **changes: object) -> Self:
+        return replace(self, **changes)
+
+
+class Weapon(Row, frozen=True, kw_only=True):
+    name: Name
+    damage: Annotated[str, Key("Its damage dice.", kind="dice")]
+    melee: Annotated[bool, Key("It strikes only within reach.")] = False
+    both_arms: Annotated[bool, Key("It cannot be used with one arm.")] = False
+
+
+class CharacterClass(Row, frozen=True, kw_only=True):
+    name: Name
+    on_20: Annotated[bool, Key("May roll a location on a natural 20.")] = False
+    rolls: Annotated[tuple[str, ...], Key("Special attacks that may roll a location.", choices=SPECIALS)] = ()
+    picks: Annotated[tuple[str, ...], Key("Special attacks that may pick a location.", choices=SPECIALS)] = ()

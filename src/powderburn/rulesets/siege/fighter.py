@@ -1,0 +1,181 @@
+"""A SIEGE fighter's keys and state, what their injuries leave them able to do, and the attack that it adds up to."""
+
+from typing import Annotated, Literal, TypeAlias, get_args
+
+from powderburn.kit import BadInput, Fighter, Frozen, Key, Status, row_named
+from powderburn.rulesets.siege.attack import NONE, ROLL, Blow, class_options
+from powderburn.rulesets.siege.charts import CharacterClass, Clock, Special, Weapon
+from powderburn.rulesets.siege.injuries import Injury
+from powderburn.rulesets.siege.options import SiegeRules, location_names, location_or_none, weapon_names
+from powderburn.rulesets.siege.saves import Saver, saver, wound_cl
+
+Attribute: TypeAlias = Literal["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"]
+
+ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
+MOST_HP = 1000
+MOST_LOST = 2000
+MOST_MINUTES = 100_000
+
+Modifier = Annotated[int, Key("The attribute's modifier, not its score.", -6, 6)]
+SpecialAttack = Annotated[Special, Key("A special attack that the Castle Keeper rules successful if it hits.")]
+ExtraDamage = Annotated[str | None, Key("The extra damage of a sneak, back or death attack.", kind="dice")]
+
+
+class Attacker(Frozen, frozen=True, kw_only=True):
+    """The keys that the flags and a fighter have in common."""
+
+    bonus: Annotated[int, Key("Added to the attack's d20.", -100, 100)] = 0
+    weapon: Annotated[str | None, Key("A weapon from the armory.", choices=weapon_names)] = None
+    damage: Annotated[str | None, Key("Damage dice, if not the weapon's; 1d8 with no weapon.", kind="dice")] = None
+    called: Annotated[str, Key("The location that is aimed at.", choices=location_or_none)] = NONE
+    character_class: Annotated[
+        str | None,
+        Key("The class, if not a fighter type.", choices=lambda rules: [row.name for row in rules.classes]),
+    ] = None
+
+
+class Flags(Attacker, frozen=True, kw_only=True):
+    ac: Annotated[int, Key("The target's ascending armor class.", -100, 100)]
+    cover: Annotated[bool, Key("The target is in cover.")] = False
+    special: SpecialAttack = "none"
+    extra_damage: ExtraDamage = None
+    pick: Annotated[
+        str | None,
+        Key("What a class's choice is answered with.", choices=lambda rules: [NONE, ROLL, *location_names(rules)]),
+    ] = None
+    target_save: Annotated[int, Key("The target's level plus Constitution modifier.", -100, 100)] = 1
+    target_prime: Annotated[bool, Key("Constitution is one of the target's primes.")] = False
+
+
+class Sheet(Attacker, frozen=True, kw_only=True):
+    ac: Annotated[int, Key("Ascending armor class.", -100, 100)] = 10
+    hp: Annotated[int, Key("Hit points when unhurt.", 1, MOST_HP)] = 10
+    level: Annotated[int, Key("Level or hit dice, added to saves.", 0, 100)] = 1
+    primes: Annotated[tuple[str, ...], Key("Prime attributes.", choices=ATTRIBUTES)] = ()
+    strength: Modifier = 0
+    dexterity: Modifier = 0
+    constitution: Modifier = 0
+    intelligence: Modifier = 0
+    wisdom: Modifier = 0
+    charisma: Modifier = 0
+    hand: Annotated[Literal["right", "left"], Key("The weapon hand.")] = "right"
+    cover: Annotated[bool, Key("Starts in cover.")] = False
+    initiative: Annotated[int | None, Key("A number to keep, in place of a d10 each round.", -100, 100)] = None
+
+
+class State(Frozen, frozen=True):
+    """`status` is what the rules last said, so that one set by the game master survives other edits."""
+
+    hp_lost: Annotated[int, Key("Hit points lost.", 0, MOST_LOST)] = 0
+    prone: Annotated[bool, Key("Knocked down.")] = False
+    aided: Annotated[bool, Key("Has crutches, or someone to lean on.")] = False
+    knockout: Annotated[int, Key("Minutes knocked out, counted once above 0 hit points.", 0, MOST_MINUTES)] = 0
+    fainted: Annotated[bool, Key("Unconscious until a lung wound is treated.")] = False
+    stable: Annotated[bool, Key("Treated, so no longer losing a hit point each round.")] = False
+    lung_saves: Annotated[int, Key("Saves rolled so far for a lung wound.", 0, 10_000)] = 0
+    gut_saves: Annotated[int, Key("Saves rolled so far for a gut wound.", 0, 10_000)] = 0
+    gut_failures: Annotated[int, Key("How many of those failed.", 0, 500)] = 0
+    injuries: tuple[Injury, ...] = ()
+    status: Status = "standing"
+
+
+Character: TypeAlias = Fighter[Sheet, State]
+
+_ANY_WEAPON = Weapon(name="", damage="1d8")
+_FIGHTER_TYPE = CharacterClass(name="fighter", on_20=True)
+
+
+def hit_points(me: Character) -> int:
+    return me.sheet.hp - me.state.hp_lost
+
+
+def in_force(me: Character) -> list[Injury]:
+    return [injury for injury in me.state.injuries if injury.grade != "prosthetic"]
+
+
+def on_clock(me: Character, clock: Clock) -> list[Injury]:
+    return [injury for injury in me.state.injuries if injury.effects.clock == clock]
+
+
+def in_cover(me: Character) -> bool:
+    return bool(me.shelter) or (me.cover is None and me.sheet.cover)
+
+
+def weapon_of(rules: SiegeRules, keys: Attacker) -> Weapon:
+    return row_named(rules.weapons, keys.weapon) if keys.weapon else _ANY_WEAPON
+
+
+def damage_of(rules: SiegeRules, keys: Attacker) -> str:
+    return keys.damage or weapon_of(rules, keys).damage
+
+
+def saver_of(rules: SiegeRules, me: Character, attribute: Attribute = "constitution") -> Saver:
+    bonus = me.sheet.level + getattr(me.sheet, attribute)
+    if attribute in ("strength", "dexterity") and on_clock(me, "lungs"):
+        bonus += rules.lungs_penalty
+    return saver(rules, bonus, attribute in me.sheet.primes)
+
+
+def arm_modifier(rules: SiegeRules, me: Character, side: str) -> int | None:
+    """None for an arm that is useless."""
+    wounds = [injury for injury in in_force(me) if injury.side == side and injury.effects.region == "arm"]
+    if any(injury.useless for injury in wounds):
+        return None
+    return rules.weak_arm * any(injury.effects.useless for injury in wounds)
+
+
+def attack_modifier(rules: SiegeRules, me: Character) -> int | None:
+    """What a fighter's condition does to an attack with the better arm. None if they cannot wield their weapon."""
+    modifier = rules.prone * me.state.prone
+    if not me.state.injuries:
+        return modifier
+    modifier += rules.blind * any(injury.sense == "blind" for injury in me.state.injuries)
+    main = arm_modifier(rules, me, me.sheet.hand)
+    other = arm_modifier(rules, me, "left" if me.sheet.hand == "right" else "right")
+    if weapon_of(rules, me.sheet).both_arms:
+        return None if main is None or other is None else modifier + min(main, other)
+    arms = [arm + hand for arm, hand in ((main, 0), (other, rules.off_hand)) if arm is not None]
+    return modifier + max(arms) if arms else None
+
+
+def stand_cl(rules: SiegeRules, me: Character) -> int | None:
+    """The CL of the save that it takes to get up, if it takes one."""
+    levels = [injury.effects.stand_cl for injury in in_force(me) if injury.effects.stand_cl is not None]
+    return wound_cl(rules, max(levels)) if levels else None
+
+
+def speed(rules: SiegeRules, me: Character, run: bool) -> float:
+    """Yards in a move, once on their feet."""
+    injuries = in_force(me)
+    slowed = max([injury.effects.slowed for injury in injuries], default=1)
+    needs_aid = any(injury.needs_aid for injury in injuries)
+    if (needs_aid and not me.state.aided) or (run and (needs_aid or slowed > 1)):
+        return 0
+    return rules.pace * (2 if run else 1) / slowed
+
+
+def build_blow(
+    rules: SiegeRules,
+    keys: Attacker,
+    target: Saver,
+    special: Special = "none",
+    extra_damage: str | None = None,
+    pick: str | None = None,
+) -> Blow:
+    kind = row_named(rules.classes, keys.character_class) if keys.character_class else _FIGHTER_TYPE
+    if keys.called != NONE and not rules.called_shots:
+        raise BadInput("called: called shots are not allowed here. Leave it out, or set called_shots=true.")
+    if special != "none" and special not in (*kind.rolls, *kind.picks):
+        able = ", ".join(row.name for row in rules.classes if special in (*row.rolls, *row.picks))
+        raise BadInput(f"special: this class has no {special} attack. The character_class must be one of: {able}.")
+    if special != "none" and keys.called != NONE:
+        raise BadInput("called: a called shot cannot be a special attack too. Give one or the other.")
+    if extra_damage and special in ("none", "stun"):
+        raise BadInput("extra_damage: only a sneak, back or death attack has any. Name one as special.")
+    by_class = kind if rules.locations == "class" else None
+    blow = Blow(damage_of(rules, keys), target, keys.called, by_class, special, extra_damage, pick)
+    if pick and (keys.called != NONE or pick not in class_options(rules, blow, True)):
+        raise BadInput(
+            f"pick: this attack has no choice of {pick}. It needs locations=class and a class that allows it."
+        )
+    return blow

@@ -1,0 +1,173 @@
+"""SIEGE as the engine sees it."""
+
+from math import inf
+
+from powderburn.kit import (
+    REACH,
+    Action,
+    Approach,
+    BadInput,
+    Block,
+    Dealer,
+    Measure,
+    Pass,
+    Scalar,
+    TurnByTurn,
+    read_choice,
+    row_named,
+)
+from powderburn.rulesets.siege import view
+from powderburn.rulesets.siege.actions import Crutches, Duck, Equip, GetUp, GiveUp, MakeAttack, Save, SiegeFight
+from powderburn.rulesets.siege.attack import NONE, ROLL, Attack, Harm, resolve
+from powderburn.rulesets.siege.care import ClearWounds, Doctor, Heal, Inflict, Prosthetic, Treat, TreatSelf
+from powderburn.rulesets.siege.clocks import TIMED, Stunned, convalesce, knockout_minutes, settle, stun_rounds, suffer
+from powderburn.rulesets.siege.fighter import (
+    Character,
+    Flags,
+    Sheet,
+    State,
+    attack_modifier,
+    build_blow,
+    hit_points,
+    on_clock,
+    saver_of,
+    speed,
+    stand_cl,
+    weapon_of,
+)
+from powderburn.rulesets.siege.options import ROUND, SiegeRules, location_names, location_or_none
+from powderburn.rulesets.siege.saves import saver
+
+
+def _can_close(rules: SiegeRules, me: Character) -> bool:
+    cl = stand_cl(rules, me) if me.state.prone else None
+    return speed(rules, me, False) > 0 and (cl is None or saver_of(rules, me).needs(cl) <= 20)
+
+
+def _rearm(rules: SiegeRules, me: Character) -> Action:
+    """Fall back on the armory's first blade, with whichever arm is left."""
+    for weapon in rules.weapons:
+        if weapon.melee and attack_modifier(rules, me.but(sheet=me.sheet.but(weapon=weapon.name))) is not None:
+            return Equip(weapon.name)
+    return GiveUp()
+
+
+class Siege(TurnByTurn[SiegeRules, Sheet, State]):
+    name, title = "siege", "SIEGE hit locations"
+    credit = "From 'Hit Locations and Called Shots', an add-on for Castles & Crusades and Amazing Adventures."
+    round_seconds = ROUND
+    rules_type, sheet_type, state_type, flags_type = SiegeRules, Sheet, State, Flags
+    actions = (
+        *(MakeAttack, GetUp, Treat, TreatSelf, Save, Crutches, Duck, Equip, GiveUp),
+        *(Doctor, Prosthetic, Heal, Inflict, ClearWounds),
+        *TIMED,
+    )
+    sample_flags = (
+        {"bonus": 3, "ac": 14},
+        {"bonus": 6, "ac": 13, "called": "knee"},
+        {"bonus": 5, "ac": 12, "character_class": "rogue", "special": "sneak", "extra_damage": "4"},
+    )
+
+    def check(self, rules: SiegeRules) -> None:
+        if rules.dying_at < rules.dead_at:
+            raise BadInput(f"dying_at: {rules.dying_at} is past dead_at. Give {rules.dead_at} or more.")
+        for row in rules.hit_locations:
+            if row.name.casefold() in (NONE, ROLL):
+                raise BadInput(f"hit_locations: {row.name!r} cannot be a location's name. Give another.")
+            if row.useless and row.region != "arm":
+                raise BadInput(f"hit_locations, {row.name}: only an arm can be useless. Set its region to arm.")
+        if any(row.artery for row in rules.hit_locations) and rules.artery not in location_names(rules):
+            raise BadInput(f"artery: there is no such location. Give one of: {', '.join(location_names(rules))}.")
+
+    def attack(self, rules: SiegeRules, flags: Flags) -> Attack:
+        target = saver(rules, flags.target_save, flags.target_prime)
+        blow = build_blow(rules, flags, target, flags.special, flags.extra_damage, flags.pick)
+        return Attack(flags.bonus, flags.ac + rules.cover * flags.cover, blow)
+
+    def resolve(self, dealer: Dealer, rules: SiegeRules, attack: Attack) -> Harm:
+        return resolve(dealer, rules, attack)
+
+    def measures(self, rules: SiegeRules, attack: Attack) -> tuple[Measure, ...]:
+        return (
+            Measure("hit", "Hit", "hit"),
+            Measure("location", "Location", "location", order=tuple(location_or_none(rules))),
+            Measure("damage", "Damage", "damage"),
+            Measure("permanent", "Permanent injury", "permanent"),
+        )
+
+    def aftermath(self, dealer: Dealer, rules: SiegeRules, flags: Flags, effect: Harm) -> dict[str, Scalar | list[int]]:
+        more: dict[str, Scalar | list[int]] = {}
+        dealer.swap()
+        if effect.trauma.knocked_out:
+            more["knockout_minutes"] = knockout_minutes(dealer, rules)
+        if effect.stuns:
+            more["stun_rounds"] = stun_rounds(dealer, rules)
+        return more
+
+    def suffer(self, dealer: Dealer, rules: SiegeRules, foe: Character, effect: Harm) -> Character:
+        return suffer(dealer, rules, foe, effect)
+
+    def enlist(self, rules: SiegeRules, sheet: Sheet) -> State:
+        read_choice("called location", sheet.called, location_or_none(rules))
+        weapon_of(rules, sheet)
+        if sheet.character_class:
+            row_named(rules.classes, sheet.character_class)
+        return State()
+
+    def review(self, rules: SiegeRules, me: Character) -> Character:
+        by_ruling = me.status != me.state.status
+        if by_ruling and me.status == "dead":
+            return me
+        after = settle(rules, me.but(status="standing"))
+        return after.but(status=me.status) if by_ruling and after.status == me.state.status != "dead" else after
+
+    def downtime(self, rules: SiegeRules, me: Character) -> Character:
+        return convalesce(rules, me)
+
+    def after_fight(self, rules: SiegeRules, me: Character) -> Character:
+        return settle(rules, me.stop(Stunned).changed(prone=stand_cl(rules, me) is not None))
+
+    def pace(self, rules: SiegeRules, me: Character, run: bool) -> float:
+        return 0 if me.state.prone or me.timer(Stunned) else speed(rules, me, run)
+
+    def moved(self, rules: SiegeRules, me: Character, run: bool) -> Character:
+        return me.but(sheet=me.sheet.but(cover=False))
+
+    def reach(self, rules: SiegeRules, me: Character) -> float:
+        return REACH if weapon_of(rules, me.sheet).melee else inf
+
+    def plan(self, rules: SiegeRules, me: Character, foe: Character) -> Action:
+        if me.timer(Stunned):
+            return Pass()
+        if rules.self_treatment and (on_clock(me, "heart") or on_clock(me, "lungs")):
+            return TreatSelf()
+        if attack_modifier(rules, me) is None:
+            return _rearm(rules, me)
+        if weapon_of(rules, me.sheet).melee and not me.in_reach(foe):
+            if _can_close(rules, me):
+                return GetUp() if me.state.prone else Approach(run=speed(rules, me, True) > 0)
+            return Pass() if weapon_of(rules, foe.sheet).melee and _can_close(rules, foe) else GiveUp()
+        return GetUp() if me.state.prone and stand_cl(rules, me) is None else MakeAttack()
+
+    def faults(self, fight: SiegeFight) -> list[str]:
+        return [
+            f"{fight.name(who)} has hit points that do not fit their status"
+            for who, me in enumerate(fight.fighters)
+            if me.state.hp_lost < 0
+            or (me.state.status == "standing" and hit_points(me) <= 0)
+            or (me.state.status != "dead" and hit_points(me) <= fight.rules.dead_at)
+        ]
+
+    def initiative(self, dealer: Dealer, rules: SiegeRules, me: Character) -> int:
+        if rules.initiative == "listed":
+            return 0
+        return dealer.roll("1d10", "initiative") if me.sheet.initiative is None else me.sheet.initiative
+
+    def badge(self, rules: SiegeRules, initiative: int) -> str:
+        return str(initiative) if rules.initiative == "rolled" else ""
+
+    def show(self, rules: SiegeRules, me: Character) -> list[Block]:
+        return view.show(rules, me)
+
+    def reference(self, rules: SiegeRules) -> list[Block]:
+        return view.reference(rules)

@@ -1,0 +1,43 @@
+"""Saving throws: d20 + level + modifier, against a base plus the challenge level (CL)."""
+
+from powderburn.kit import Dealer, Frozen
+from powderburn.rulesets.siege.options import SiegeRules
+
+
+class Saver(Frozen, frozen=True):
+    """What a fighter adds to one kind of save, and its base."""
+
+    bonus: int
+    base: int
+
+    def plus(self, more: int) -> "Saver":
+        return Saver(self.bonus + more, self.base)
+
+    def needs(self, cl: int) -> int:
+        """The lowest face that succeeds."""
+        return self.base + cl - self.bonus
+
+
+def saver(rules: SiegeRules, bonus: int, prime: bool) -> Saver:
+    if rules.saves == "amazing":
+        return Saver(bonus + prime * rules.amazing_prime, rules.amazing_base)
+    return Saver(bonus, rules.prime_base if prime else rules.other_base)
+
+
+def wound_cl(rules: SiegeRules, cl: int) -> int:
+    """A wound's CL as ruled, or under difficulty=literal the article's own figure."""
+    return 10 - cl if rules.difficulty == "literal" else cl
+
+
+def save(dealer: Dealer, me: Saver, cl: int, what: str, kind: str = "save") -> bool:
+    """ACTOR's save. `kind` is the note that tells it."""
+    face = dealer.roll("1d20", what)
+    passes = face >= me.needs(cl)
+    sums = f"{face}{term(me.bonus)} = {face + me.bonus} against {me.base} + CL {cl}"
+    dealer.say(kind, verdict="makes" if passes else "fails", what=what, sums=sums)
+    return passes
+
+
+def term(value: int, what: str = "") -> str:
+    """One part of a sum, such as " - 5 called". Nothing for 0."""
+    return f" {'+' if value > 0 else '-'} {abs(value)} {what}".rstrip() if value else ""
