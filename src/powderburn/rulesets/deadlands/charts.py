@@ -1,0 +1,97 @@
+"""The rows of Deadlands' charts, and the words that they are made of."""
+
+from typing import Annotated, Literal, TypeAlias, get_args
+
+from powderburn.kit import BadInput, Key, Name, Row, Span, plain_dice
+
+Mode: TypeAlias = Literal["single", "burst", "fan", "shotgun", "melee", "brawl", "blast"]
+Brace: TypeAlias = Literal["none", "sling", "bipod"]
+Region: TypeAlias = Literal["legs", "lower_guts", "arms", "upper_guts", "head"]
+Colour: TypeAlias = Literal["white", "red", "blue"]
+TrackName: TypeAlias = Literal["head", "guts", "left_arm", "right_arm", "left_leg", "right_leg"]
+
+REGIONS: tuple[Region, ...] = get_args(Region)
+COLOURS: tuple[Colour, ...] = get_args(Colour)
+TRACKS: tuple[TrackName, ...] = get_args(TrackName)
+HEAD, GUTS, LEFT_ARM, RIGHT_ARM, LEFT_LEG, RIGHT_LEG = range(len(TRACKS))
+LIMBS = {"arms": LEFT_ARM, "legs": LEFT_LEG}
+BY_HAND = ("melee", "brawl")
+MAIMED = 5
+D20 = 20
+NO_DICE = "none"
+
+MOST_DICE = 20
+MOST_SIDES = 100
+MOST_BONUS = 100
+MOST_SHOTS = 60
+MOST_ROUNDS = 1000
+MOST_YARDS = 10_000
+
+
+def _dice(value: object, fewest: int) -> str:
+    dice = plain_dice(str(value))
+    if not (fewest <= dice.number <= MOST_DICE and 2 <= dice.sides <= MOST_SIDES and abs(dice.plus) <= MOST_BONUS):
+        raise BadInput(
+            f"'{dice}' will not do. Give {fewest} to {MOST_DICE} dice of 2 to {MOST_SIDES} sides, "
+            f"plus or minus {MOST_BONUS} at most."
+        )
+    return str(dice)
+
+
+def skill_key(meaning: str) -> Key:
+    """No dice, as in 0d8, is unskilled."""
+    return Key(meaning, kind="dice", read=lambda _, value: _dice(value, 0))
+
+
+def trait_key(meaning: str) -> Key:
+    return Key(meaning, kind="dice", read=lambda _, value: _dice(value, 1))
+
+
+def damage_key(meaning: str) -> Key:
+    return Key(
+        meaning, kind="dice", read=lambda _, value: NO_DICE if str(value).lower() == NO_DICE else _dice(value, 1)
+    )
+
+
+class Location(Row, frozen=True, kw_only=True):
+    roll: Span
+    name: Name
+    region: Annotated[Region, Key("The part of the body, which gives the wound track and is what cover hides.")]
+    dice: Annotated[int, Key("Extra damage dice.", 0, 10)] = 0
+
+
+class Call(Row, frozen=True, kw_only=True):
+    name: Name
+    modifier: Annotated[int, Key("Added to each attack roll.", -50, 50)]
+    location: Annotated[str, Key("The row of the locations chart that it hits.", high=80)]
+
+
+class WoundLevel(Row, frozen=True, kw_only=True):
+    roll: Span
+    name: Name
+    penalty: Annotated[int, Key("Added to rolls when this is the worst track.", -50, 0)]
+    tn: Annotated[int, Key("The TN against stun, and to heal.", 1, 100)]
+    bleeds: Annotated[int, Key("Wind lost each round.", 0, 100)] = 0
+    chips: Annotated[tuple[str, ...], Key("The chips that mark it on an extra.", choices=COLOURS[::-1])] = ()
+
+
+class Buckshot(Row, frozen=True, kw_only=True):
+    name: Name
+    yards: Annotated[int | None, Key("Up to this range. One row has none, and takes the rest.", 0, MOST_YARDS)] = None
+    damage: Annotated[str, trait_key("Its damage dice.")]
+
+
+class Weapon(Row, frozen=True, kw_only=True):
+    name: Name
+    mode: Annotated[Mode, Key("How it attacks.")]
+    also: Annotated[Mode | None, Key("A second way that it can attack.")] = None
+    holds: Annotated[int | None, Key("Rounds when fully loaded.", 1, MOST_ROUNDS)] = None
+    rate: Annotated[int, Key("The most shots in one action, unless it is fanned.", 1, MOST_SHOTS)] = 1
+    damage: Annotated[str | None, damage_key("Its damage dice. A shotgun's go by range.")] = None
+    increment: Annotated[int, Key("Each so many yards adds 1 to the TN.", 1, MOST_YARDS)] = 10
+    brace: Annotated[Brace, Key("What it is mounted on.")] = "none"
+    single_action: Annotated[bool, Key("It must be cocked by hand.")] = False
+    short_bursts: Annotated[bool, Key("It may fire less than a whole burst.")] = False
+
+
+FISTS = Weapon(name="fists", mode="brawl", also="melee")

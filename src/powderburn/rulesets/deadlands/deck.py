@@ -1,0 +1,177 @@
+"""The Action Deck: who holds which cards, and so whose turn it is."""
+
+from typing import TypeAlias
+
+from powderburn.kit import GAME_MASTER, Dealer, Fight, Frozen
+from powderburn.rulesets.deadlands.fighter import State, trait_check, with_chips
+from powderburn.rulesets.deadlands.keys import Sheet
+from powderburn.rulesets.deadlands.options import DeadlandsRules
+from powderburn.rulesets.deadlands.traits import check
+
+RED_JOKER, BLACK_JOKER = "Red Joker", "Black Joker"
+_SUITED = tuple(rank + suit for rank in ("A", "K", "Q", "J", *map(str, range(10, 1, -1))) for suit in "♠♥♦♣")
+PACK = (RED_JOKER, *_SUITED, BLACK_JOKER)
+RANK = {card: place for place, card in enumerate(PACK)}
+DECKS = ("posse", "marshal")
+POSSE, MARSHAL = range(len(DECKS))
+BORROWED = -1
+
+
+class Turn(Frozen, frozen=True):
+    """A card in play, the deck that it came from, and those who have yet to act on it."""
+
+    card: str
+    deck: int
+    who: tuple[int, ...]
+
+
+class Decks(Frozen, frozen=True):
+    """A pile has no order, since each card is drawn at random. The cards that are nowhere here are the discards."""
+
+    piles: tuple[tuple[str, ...], ...] = (PACK, PACK)
+    waiting: tuple[Turn, ...] = ()
+    held: tuple[Turn, ...] = ()
+    jinxed: tuple[int, ...] = ()  # The decks that have given up a black joker this round.
+
+
+DeadlandsFight: TypeAlias = Fight[DeadlandsRules, Sheet, State, Decks]
+
+
+def shares_a_card(rules: DeadlandsRules, sheet: Sheet) -> bool:
+    return sheet.extra and rules.shortcuts in ("all", "cards")
+
+
+def _posse(fight: DeadlandsFight) -> str:
+    """The side called the posse, or else the first with anyone who is not an extra."""
+    named = [me.side for me in fight.fighters if me.side.casefold() in ("posse", "the posse")]
+    return next(iter(named or [me.side for me in fight.fighters if not me.sheet.extra]), "")
+
+
+def _hands(fight: DeadlandsFight) -> list[tuple[int, ...]]:
+    """The standing fighters, each alone or with their group of extras."""
+    hands: dict[object, list[int]] = {}
+    for who, me in enumerate(fight.fighters):
+        if me.standing:
+            group = shares_a_card(fight.rules, me.sheet) and fight.labels[who].group
+            hands.setdefault((me.side, group) if group else who, []).append(who)
+    return [tuple(members) for members in hands.values()]
+
+
+class _Deal:
+    """One round's deal, while it is being made."""
+
+    def __init__(self, cards: Decks, held: list[Turn]) -> None:
+        self.waiting: list[Turn] = []
+        self.held = held
+        self.jinxed: set[int] = set()
+        self.piles = [
+            self._shuffled(deck) if deck in cards.jinxed else list(pile) for deck, pile in enumerate(cards.piles)
+        ]
+
+    def _shuffled(self, deck: int) -> list[str]:
+        out = {turn.card for turn in (*self.waiting, *self.held) if turn.deck == deck}
+        if deck in self.jinxed:
+            out.add(BLACK_JOKER)
+        return [card for card in PACK if card not in out]
+
+    def give(self, dealer: Dealer, deck: int, who: tuple[int, ...]) -> str:
+        if not self.piles[deck]:
+            self.piles[deck] = self._shuffled(deck)
+            dealer.say("reshuffles", deck=DECKS[deck])
+        if not self.piles[deck]:
+            # A crowd has every card in hand, so the rest of it draws from a spare pack.
+            self.waiting.append(Turn(dealer.draw(_SUITED, "an action card"), BORROWED, who))
+            return self.waiting[-1].card
+        card = dealer.draw(self.piles[deck], "an action card")
+        self.piles[deck].remove(card)
+        if card == BLACK_JOKER:
+            self.jinxed.add(deck)
+            self.held = [turn for turn in self.held if turn.who != who]
+            dealer.say("black_joker")
+        else:
+            self.waiting.append(Turn(card, deck, who))
+        return card
+
+    def cards(self) -> Decks:
+        waiting = sorted(self.waiting, key=lambda turn: (RANK[turn.card], turn.deck == MARSHAL))
+        return Decks(tuple(map(tuple, self.piles)), tuple(waiting), tuple(self.held), tuple(sorted(self.jinxed)))
+
+
+def deal(dealer: Dealer, fight: DeadlandsFight) -> DeadlandsFight:
+    rules, posse = fight.rules, _posse(fight)
+    kept = [turn for turn in fight.turns.held if turn.card != RED_JOKER and fight.fighters[turn.who[0]].standing]
+    dealing = _Deal(fight.turns, kept)
+    for hand in _hands(fight):
+        me, count, sums = fight.fighters[hand[0]], 1, ""
+        dealer.cast(hand[0])
+        if not shares_a_card(rules, me.sheet):
+            roll = trait_check(rules, me, me.sheet.quickness, "Quickness", rules.quickness_tn, rules.most_cards)
+            score = dealer.call(check, rules, roll, me.state.chips)
+            count, sums = 0 if score.bust else min(rules.most_cards, 1 + score.successes), "".join(score.sums)
+            fight = fight.put(hand[0], with_chips(me, score.chips))
+        deck = DECKS.index(me.sheet.deck) if me.sheet.deck else POSSE if me.side == posse else MARSHAL
+        cards = [dealing.give(dealer, deck, hand) for _ in range(count)]
+        dealer.say("draws_cards" if sums else "draws_card", cards=", ".join(cards) or "no card", sums=sums)
+    dealer.cast(GAME_MASTER)
+    return fight.but(turns=dealing.cards())
+
+
+def standing_on(fight: DeadlandsFight, turn: Turn) -> tuple[int, ...]:
+    return tuple([who for who in turn.who if fight.fighters[who].standing])
+
+
+def next_turn(fight: DeadlandsFight) -> int:
+    """The place of the first card that anyone is standing to play; past the end if there is none."""
+    fighters = fight.fighters
+    for at, turn in enumerate(fight.turns.waiting):
+        for who in turn.who:
+            if fighters[who].standing:
+                return at
+    return len(fight.turns.waiting)
+
+
+def up(fight: DeadlandsFight) -> tuple[int, ...]:
+    for turn in fight.turns.waiting:
+        if standing := standing_on(fight, turn):
+            return standing
+    return ()
+
+
+def hand_of(fight: DeadlandsFight, who: int) -> list[Turn]:
+    return [turn for turn in fight.turns.waiting if who in turn.who]
+
+
+def held_by(fight: DeadlandsFight, who: int) -> list[Turn]:
+    return [turn for turn in fight.turns.held if who in turn.who]
+
+
+def discard(fight: DeadlandsFight, who: int, turn: Turn) -> DeadlandsFight:
+    """Take this card from one fighter. The rest of their group keep it."""
+    cards = fight.turns
+    if turn in cards.held:
+        return fight.but(turns=cards.but(held=tuple([each for each in cards.held if each != turn])))
+    at = cards.waiting.index(turn)
+    others = tuple([member for member in turn.who if member != who])
+    rest = (Turn(turn.card, turn.deck, others),) if others else ()
+    return fight.but(turns=cards.but(waiting=cards.waiting[:at] + rest + cards.waiting[at + 1 :]))
+
+
+def play_card(fight: DeadlandsFight, who: int) -> DeadlandsFight:
+    """Use up a fighter's highest card. The fallen whose cards have gone by lose them."""
+    waiting = fight.turns.waiting
+    for at, turn in enumerate(waiting):
+        if who in turn.who:
+            if at and (passed := min(at, next_turn(fight))):
+                fight = fight.but(turns=fight.turns.but(waiting=waiting[passed:]))
+            return discard(fight, who, turn)
+    return fight
+
+
+def misplaced(fight: DeadlandsFight) -> list[str]:
+    cards, faults = fight.turns, []
+    for deck, pile in enumerate(cards.piles):
+        seen = [*pile, *(turn.card for turn in (*cards.waiting, *cards.held) if turn.deck == deck)]
+        if len(set(seen)) < len(seen):
+            twice = sorted({card for card in seen if seen.count(card) > 1})
+            faults.append(f"{', '.join(twice)} of the {DECKS[deck]} deck is in two places")
+    return faults

@@ -1,0 +1,175 @@
+"""Deadlands' options and charts."""
+
+from typing import Annotated, Literal
+
+from powderburn.kit import ChartOf, Key, Rules, row_named
+from powderburn.rulesets.deadlands.charts import (
+    D20,
+    FISTS,
+    MAIMED,
+    Buckshot,
+    Call,
+    Location,
+    Weapon,
+    WoundLevel,
+)
+
+_Origin = Literal["A", "B", "B?", "O"]
+_STATED = {"A": "The article gives this figure.", "B": "The base game's figure."}
+
+
+def _figure(meaning: str, low: int, high: int, origin: _Origin, reason: str = "") -> Key:
+    return Key(meaning, low, high, origin=origin, reason=reason or _STATED[origin])
+
+
+def _modifier(meaning: str, origin: _Origin, reason: str = "") -> Key:
+    return _figure(meaning, -20, 20, origin, reason)
+
+
+def _ruling(meaning: str, origin: _Origin, reason: str) -> Key:
+    return Key(meaning, origin=origin, reason=reason)
+
+
+_BRACE = "The article leaves a brace to the Marshal."
+_WIND = "Summaries of the base game differ."
+_UNSURE = "No summary that we found confirms it."
+
+
+class DeadlandsRules(Rules, frozen=True, kw_only=True):
+    # Rolls.
+    base_tn: Annotated[int, _figure("The TN of an attack before range or defense.", 1, 50, "B")] = 5
+    raise_step: Annotated[int, _figure("Each so much over the TN is a raise.", 1, 20, "B")] = 5
+    unskilled: Annotated[int, _modifier("Added to the one die of an unskilled roll.", "B")] = -4
+    penalty_on: Annotated[
+        Literal["all", "attacks"],
+        _ruling("The rolls that suffer the wound penalty. Damage never does.", "B?", _UNSURE),
+    ] = "all"
+
+    # Modifiers.
+    walking: Annotated[int, _modifier("Added to attacks after walking.", "B")] = -2
+    running: Annotated[int, _modifier("Added to attacks after running.", "B")] = -4
+    mounted: Annotated[int, _modifier("Added to attacks from the saddle.", "B")] = -2
+    fast_target: Annotated[int, _modifier("Added to attacks on a fast target.", "B")] = -4
+    from_hip: Annotated[int, _modifier("Added to shots from the hip.", "A")] = -2
+    two_guns: Annotated[int, _modifier("Added with a weapon in each hand.", "B")] = -2
+    off_hand: Annotated[int, _modifier("Added to attacks with the off hand.", "B")] = -4
+    bead_bonus: Annotated[int, _figure("Added for each action spent drawing a bead.", 0, 20, "B")] = 2
+    most_bead: Annotated[int, _figure("The most that a bead adds.", 0, 20, "B")] = 6
+    fan_penalty: Annotated[int, _modifier("Added to fanning, the hip included.", "A")] = -4
+    shotgun_bonus: Annotated[int, _modifier("Added to a shotgun's attacks.", "A")] = 2
+    prone_penalty: Annotated[int, _modifier("Added to fightin' attacks while prone.", "A")] = -4
+    prone_location: Annotated[int, _modifier("Added to the location of a prone fighter's blow.", "A")] = -4
+    melee_location: Annotated[int, _modifier("Added to the location of a melee blow.", "B")] = 2
+
+    # Many bullets.
+    burst_size: Annotated[int, _figure("Bullets in a burst.", 1, 10, "A")] = 3
+    most_fanned: Annotated[int, _figure("The most shots in one fan.", 1, 12, "A")] = 6
+    recoil: Annotated[int, _figure("Added for each earlier burst this round.", -20, 0, "A")] = -2
+    sling_recoil: Annotated[int, _figure("Recoil with a sling.", -20, 0, "O", _BRACE)] = -1
+    bipod_recoil: Annotated[int, _figure("Recoil with a bipod.", -20, 0, "O", _BRACE)] = 0
+    most_recoil: Annotated[int, _figure("The worst that recoil gets.", -20, 0, "A")] = -6
+    burst_reach: Annotated[
+        Literal["last", "first"],
+        _ruling("A burst's later hits stay within 2 yards of this victim.", "O", "The article says both."),
+    ] = "last"
+    bystanders: Annotated[
+        Literal["each", "first", "off"],
+        _ruling("A miss may hit each person near its target, only the first one, or nobody.", "B?", _UNSURE),
+    ] = "each"
+    stray_bullet: Annotated[int, _figure("A bystander is hit on a d6 up to this.", 0, 6, "B?", _UNSURE)] = 1
+    stray_buckshot: Annotated[int, _figure("The same, for a shotgun.", 0, 6, "B?", _UNSURE)] = 2
+    blast_step: Annotated[
+        int, _figure("Dynamite loses a die step in so many yards.", 1, 1000, "O", "The article has no blast rule.")
+    ] = 10
+
+    # Where it lands, and what stops it.
+    move_location: Annotated[
+        bool,
+        _ruling("Raises move a single shot or a blow on the location chart.", "B", "Many tables skip it for speed."),
+    ] = True
+    extra_dice: Annotated[
+        Literal["after_armor", "before_armor"],
+        _ruling("When a location's extra dice are added.", "O", "The article does not say which comes first."),
+    ] = "after_armor"
+    fists_pierce: Annotated[
+        bool,
+        _ruling("Strength alone does melee damage through armor.", "O", "The article forbids it only for creatures."),
+    ] = False
+    brawl_pierces: Annotated[
+        bool,
+        _ruling("In a brawl, Strength gets through any armor.", "O", "The article allows it only now and then."),
+    ] = True
+    vigor_busts: Annotated[
+        bool, _ruling("A Vigor roll that busts in a brawl counts as 0.", "O", "The article does not mention a bust.")
+    ] = True
+    cover_armor: Annotated[
+        int, _figure("The armor of cover that gives none of its own.", 0, 20, "O", "About a plank wall.")
+    ] = 1
+
+    # Wind, stun and healing.
+    wind_die: Annotated[int, _figure("The die of Wind for each wound; 0 for none.", 0, 20, "B", _WIND)] = 6
+    wind_aces: Annotated[bool, _ruling("That die aces.", "B", _WIND)] = True
+    graze_die: Annotated[int, _figure("The die of Wind for damage short of a wound.", 0, 20, "B", _WIND)] = 6
+    graze_aces: Annotated[bool, _ruling("That die aces.", "B", _WIND)] = False
+    wind_seconds: Annotated[int, _figure("Seconds of rest for 1 Wind to return.", 10, 86_400, "B")] = 60
+    bust_knocks_out: Annotated[
+        bool, _ruling("A bust on recovering from stun is 1d6 hours unconscious.", "B?", _UNSURE)
+    ] = True
+    doctor_minutes: Annotated[int, _figure("Minutes in which a doctor can treat a wound.", 1, 10_000, "B")] = 60
+    healing_days: Annotated[int, _figure("Days between Vigor rolls to heal.", 1, 365, "B")] = 5
+    chip_wounds: Annotated[int, _figure("Wounds that a white chip cancels. Red is twice that.", 0, 5, "B")] = 1
+    chip_wind: Annotated[int, _figure("Wind that a white chip restores. Blue is thrice that.", 0, 100, "B")] = 5
+
+    # Actions.
+    quickness_tn: Annotated[int, _figure("The TN for a second action card.", 1, 50, "B")] = 5
+    most_cards: Annotated[int, _figure("The most cards that one roll draws.", 1, 10, "B")] = 5
+    draw_tn: Annotated[int, _figure("Quick draw's TN to draw, or to cock.", 1, 50, "A")] = 5
+    draw_and_cock_tn: Annotated[int, _figure("Quick draw's TN for both.", 1, 50, "A")] = 7
+    cocking: Annotated[
+        Literal["with_shot", "own_action"],
+        _ruling(
+            "A single-action gun in hand is cocked as it is fired, or by an action before each shot.",
+            "O",
+            "The article counts cocking and firing as one action, yet gives a TN for cocking alone.",
+        ),
+    ] = "with_shot"
+    vamoose_raises: Annotated[
+        Literal["higher", "tn"],
+        _ruling("After a vamoose, raises count from the higher of TN and dodge, or from the TN.", "B?", _UNSURE),
+    ] = "higher"
+    load_two_tn: Annotated[int, _figure("Speed-load's TN for two rounds.", 1, 50, "B?", _UNSURE)] = 9
+    load_three_tn: Annotated[int, _figure("Speed-load's TN for three.", 1, 50, "B?", _UNSURE)] = 11
+    pace: Annotated[
+        int, _figure("Yards walked in an action. A run is twice that.", 1, 1000, "O", "The article has no movement.")
+    ] = 6
+
+    # Extras.
+    shortcuts: Annotated[
+        Literal["all", "wounds", "cards", "none"],
+        _ruling(
+            "The shortcuts that extras use: one wound track, one card a group, both, or none and so the full rules.",
+            "A",
+            "The article says that they balance out.",
+        ),
+    ] = "all"
+    extras_stun: Annotated[bool, _ruling("Extras can be stunned.", "A", "The article leaves it to the Marshal.")] = True
+    show_size: Annotated[
+        bool, _ruling("Players see the Size of extras.", "A", "The article leaves it to the Marshal.")
+    ] = False
+
+    locations: Annotated[tuple[Location, ...], ChartOf("Hit location", "B", "1d20", (1, D20))]
+    calls: Annotated[tuple[Call, ...], ChartOf("Called shots", "B")]
+    wounds: Annotated[tuple[WoundLevel, ...], ChartOf("Wound levels", "B", "", (0, MAIMED))]
+    buckshot: Annotated[tuple[Buckshot, ...], ChartOf("Shotgun damage", "A")]
+    weapons: Annotated[tuple[Weapon, ...], ChartOf("Armory", "B")]
+
+
+def weapon_names(rules: DeadlandsRules) -> list[str]:
+    return list(dict.fromkeys([*(row.name for row in rules.weapons), FISTS.name]))
+
+
+def weapon_named(rules: DeadlandsRules, name: str) -> Weapon:
+    """Everyone has fists, whatever the armory holds."""
+    if name == FISTS.name and all(row.name != name for row in rules.weapons):
+        return FISTS
+    return row_named(rules.weapons, name)

@@ -1,0 +1,222 @@
+"""Deadlands as the engine sees it."""
+
+from math import inf
+
+from msgspec.structs import asdict
+
+from powderburn.kit import (
+    REACH,
+    Action,
+    Approach,
+    BadInput,
+    Block,
+    Dealer,
+    Fighter,
+    Measure,
+    Pass,
+    RuleSet,
+    Scalar,
+    Slot,
+)
+from powderburn.rulesets.deadlands import arms, care, deck, view
+from powderburn.rulesets.deadlands.attack import Harm, Toll, fire
+from powderburn.rulesets.deadlands.charts import BY_HAND, FISTS, LEFT_LEG, MAIMED, REGIONS, RIGHT_LEG
+from powderburn.rulesets.deadlands.deck import DeadlandsFight, Decks
+from powderburn.rulesets.deadlands.fighter import Hombre, State, bleeds, can_act, capacity, fresh, full_wind, has_an_arm
+from powderburn.rulesets.deadlands.gunplay import Attack
+from powderburn.rulesets.deadlands.keys import Flags, Keys, Sheet
+from powderburn.rulesets.deadlands.options import DeadlandsRules, weapon_named
+from powderburn.rulesets.deadlands.shot import Guard, Shot, Stance, at_a_distance, build_shot, fewest_shots, weapon_of
+from powderburn.rulesets.deadlands.sleeve import Interrupt, Sleeve
+from powderburn.rulesets.deadlands.wounds import ROUND, Bleed, BleedOut, settle, suffer, suffer_punch, tell_of_actor
+
+_HITS = Measure("hits", "Hits", "hits")
+WOUNDING = (_HITS, Measure("worst", "Worst wound", "toll", Toll.worst), Measure("dead", "Dead", "toll", Toll.dead))
+BRAWLING = (_HITS, Measure("wind_lost", "Wind lost", "wind"))
+_ATTACK = Attack()
+
+
+class Deadlands(RuleSet[DeadlandsRules, Sheet, State, Decks]):
+    name, title = "deadlands", "Deadlands Classic"
+    credit = "From Pinnacle's 1998 combat update, with core rules from public summaries of the Revised edition."
+    round_seconds = ROUND
+    cover_words, usual_cover = REGIONS, ("legs", "lower_guts")
+    rules_type, sheet_type, state_type, turns_type, flags_type = DeadlandsRules, Sheet, State, Decks, Flags
+    actions = (
+        *(Attack, arms.Reload, arms.DrawABead, arms.QuickDraw, arms.Draw, arms.Equip, arms.GoProne, arms.StandUp),
+        *(Sleeve, Interrupt, care.Recover, care.SecondWind, care.Bandage, care.Doctor),
+        *(care.Inflict, care.SetWound, care.ClearWounds),
+        *(Bleed, BleedOut, care.ComeRound, care.Breathe, care.TooLate, care.Mend),
+    )
+    sample_flags = (
+        {"skill": "3d10", "range": 14},
+        {"skill": "4d10", "mode": "fan", "shots": 6},
+        {"skill": "3d8", "mode": "burst", "shots": 6, "called": "arm"},
+        {"skill": "2d6", "mode": "shotgun", "shots": 2, "range": 12, "cover": "legs,lower_guts"},
+        {"skill": "4d8", "mode": "melee", "strength": "3d8", "damage": "1d6", "defense": 3},
+        {"skill": "3d8", "mode": "brawl", "damage": "1d4"},
+        {"skill": "3d8", "weapon": "dynamite", "range": 20, "from_blast": 10, "extra": True},
+    )
+
+    def check(self, rules: DeadlandsRules) -> None:
+        places = [row.name for row in rules.locations]
+        for call in rules.calls:
+            if call.location not in places:
+                raise BadInput(f"calls, {call.name}: no location is called {call.location}. Give {', '.join(places)}.")
+        reaches = [band.yards for band in rules.buckshot]
+        if None not in reaches or len(set(reaches)) < len(reaches):
+            raise BadInput("buckshot: give each row its own yards, and leave them out of one row for the rest.")
+        for weapon in rules.weapons:
+            if weapon.also and (weapon.also in BY_HAND) != (weapon.mode in BY_HAND):
+                raise BadInput(f"weapons, {weapon.name}: give two modes that both shoot, or that are both by hand.")
+            if (weapon.mode == "shotgun" and weapon.damage) or (weapon.damage == "none" and weapon.mode not in BY_HAND):
+                raise BadInput(
+                    f"weapons, {weapon.name}: a shotgun takes no damage of its own, and other guns need dice."
+                )
+
+    # One attack.
+
+    def attack(self, rules: DeadlandsRules, flags: Flags) -> Shot:
+        stance = Stance(flags.wounds, flags.prone, flags.moving, flags.bead, flags.bursts)
+        shot = build_shot(rules, flags, stance, flags, Guard(stunned=flags.stunned, cover=flags.cover))
+        if flags.bursts and shot.mode != "burst":
+            raise BadInput("bursts: only a burst suffers recoil. Leave bursts out, or give the mode burst.")
+        if not flags.from_blast:
+            return shot
+        if shot.mode != "blast":
+            raise BadInput("from_blast: this attack makes no blast. Leave it out, or give the weapon dynamite.")
+        return shot.but(blow=at_a_distance(rules, shot.blow, flags.from_blast))
+
+    def resolve(self, dealer: Dealer, rules: DeadlandsRules, attack: Shot) -> Harm:
+        return fire(dealer, rules, attack)
+
+    def measures(self, rules: DeadlandsRules, attack: Shot) -> tuple[Measure, ...]:
+        return BRAWLING if attack.mode == "brawl" else WOUNDING
+
+    def landed(self, effect: Harm) -> bool:
+        return effect.hits > 0
+
+    def aftermath(
+        self, dealer: Dealer, rules: DeadlandsRules, flags: Flags, effect: Harm
+    ) -> dict[str, Scalar | list[int]]:
+        sheet = Sheet(**{name: value for name, value in asdict(flags).items() if name in Keys.__struct_fields__})
+        foe = Fighter(sheet, fresh(rules, sheet)).changed(stunned=flags.stunned)
+        if weapon_of(rules, flags).mode == "brawl":
+            foe, found = suffer_punch(dealer, rules, foe, effect.wind), {}
+        else:
+            foe = suffer(dealer, rules, foe, effect.toll.log)
+            found = {"wind_lost": full_wind(sheet) - foe.state.wind}
+        return {**found, "tracks": list(foe.state.wounds), "stunned": foe.state.stunned, "status": foe.status}
+
+    # One fighter.
+
+    def enlist(self, rules: DeadlandsRules, sheet: Sheet) -> State:
+        build_shot(rules, sheet, Stance(), sheet, Guard())
+        weapon, holds = weapon_of(rules, sheet), capacity(rules, sheet)
+        if sheet.sidearm:
+            weapon_named(rules, sheet.sidearm)
+        if holds is None and (sheet.ammo is not None or sheet.spare is not None):
+            raise BadInput("ammo and spare count a gun's rounds. Give a gun with ammo, or leave them out.")
+        if holds is not None and holds < fewest_shots(rules, weapon):
+            raise BadInput(f"ammo: a burst is {rules.burst_size} bullets. Give at least that many.")
+        return fresh(rules, sheet)
+
+    def review(self, rules: DeadlandsRules, me: Hombre) -> Hombre:
+        full, state = capacity(rules, me.sheet), me.state
+        loaded = full if full is None or state.loaded is None else min(full, state.loaded)
+        me = me.changed(loaded=loaded, wind=min(state.wind, full_wind(me.sheet)))
+        return settle(rules, me if state.unconscious else me.stop(care.ComeRound))
+
+    def upkeep(self, dealer: Dealer, rules: DeadlandsRules, me: Hombre) -> Hombre:
+        if me.state.bursts or me.state.moving != "still":
+            me = me.changed(bursts=0, moving="still")
+        return _moment_passes(dealer, rules, me)
+
+    def downtime(self, rules: DeadlandsRules, me: Hombre) -> Hombre:
+        return care.rest(rules, me)
+
+    def after_fight(self, rules: DeadlandsRules, me: Hombre) -> Hombre:
+        me = settle(rules, me.changed(stunned=False, bead=0, bursts=0, moving="still", reprieve=None))
+        me = me.changed(prone=me.sheet.prone, drawn=not me.sheet.holstered, cocked=not me.sheet.holstered)
+        return settle(rules, me.changed(bandaged=True)) if me.status == "standing" and bleeds(rules, me) else me
+
+    def pace(self, rules: DeadlandsRules, me: Hombre, run: bool) -> float:
+        pace = rules.pace if me.sheet.pace is None else me.sheet.pace
+        lame = (me.state.wounds[LEFT_LEG] == MAIMED) + (me.state.wounds[RIGHT_LEG] == MAIMED)
+        if not can_act(me) or lame == 2:
+            return 0
+        if lame or me.state.prone:
+            return 0 if run else pace / 2
+        return pace * 2 if run else pace
+
+    def moved(self, rules: DeadlandsRules, me: Hombre, run: bool) -> Hombre:
+        me = me.but(sheet=me.sheet.but(cover=())) if me.sheet.cover else me
+        return me.changed(bead=0, moving="running" if run or me.state.moving == "running" else "walking")
+
+    def reach(self, rules: DeadlandsRules, me: Hombre) -> float:
+        return REACH if me.sheet.range is None and weapon_of(rules, me.sheet).mode in BY_HAND else inf
+
+    def plan(self, rules: DeadlandsRules, me: Hombre, foe: Hombre) -> Action:
+        if not can_act(me):
+            return care.Recover()
+        if not has_an_arm(me):
+            return Pass()
+        state, weapon = me.state, weapon_of(rules, me.sheet)
+        if weapon.mode in BY_HAND:
+            return self._close_in(rules, me, foe)
+        if state.loaded is not None and (short := fewest_shots(rules, weapon) - state.loaded) > 0:
+            can_load = state.spare is None or state.spare >= short
+            return arms.Reload() if can_load else arms.Equip(me.sheet.sidearm or FISTS.name)
+        if weapon.mode == "blast" and me.sheet.sidearm and (yards := me.distance(foe)) is not None:
+            return arms.Equip(me.sheet.sidearm) if yards < 2 * rules.blast_step else _ATTACK
+        return _ATTACK
+
+    def _close_in(self, rules: DeadlandsRules, me: Hombre, foe: Hombre) -> Action:
+        if me.state.prone:
+            return arms.StandUp()
+        if me.sheet.range is not None or me.in_reach(foe):
+            return _ATTACK
+        walk = self.pace(rules, me, False)
+        far = (me.distance(foe) or 0) > walk + REACH
+        return Approach(run=far and self.pace(rules, me, True) > 0) if walk else Pass()
+
+    def faults(self, fight: DeadlandsFight) -> list[str]:
+        return deck.misplaced(fight) + [
+            f"{fight.name(who)} has ammunition or chips out of range"
+            for who, me in enumerate(fight.fighters)
+            if not 0 <= (me.state.loaded or 0) <= (capacity(fight.rules, me.sheet) or 0)
+            or min(me.state.spare or 0, *me.state.chips) < 0
+        ]
+
+    # Turn order.
+
+    def begin_round(self, dealer: Dealer, fight: DeadlandsFight) -> DeadlandsFight:
+        return deck.deal(dealer, fight)
+
+    def up(self, fight: DeadlandsFight) -> tuple[int, ...]:
+        return deck.up(fight)
+
+    def end_turn(self, dealer: Dealer, fight: DeadlandsFight, who: int) -> DeadlandsFight:
+        fight = deck.play_card(fight, who)
+        dealer.cast(who)
+        return fight.put(who, _moment_passes(dealer, fight.rules, fight.fighters[who]))
+
+    def lineup(self, fight: DeadlandsFight) -> list[Slot]:
+        turns = [(deck.standing_on(fight, turn), turn.card) for turn in fight.turns.waiting]
+        return [Slot(who, card=card) for who, card in turns if who]
+
+    # How it looks.
+
+    def show(self, rules: DeadlandsRules, me: Hombre) -> list[Block]:
+        return view.show(rules, me)
+
+    def show_in(self, fight: DeadlandsFight, who: int) -> list[Block]:
+        return [*view.show(fight.rules, fight.fighters[who]), *view.cards(fight, who)]
+
+    def reference(self, rules: DeadlandsRules) -> list[Block]:
+        return view.reference(rules)
+
+
+def _moment_passes(dealer: Dealer, rules: DeadlandsRules, me: Hombre) -> Hombre:
+    """What was done to a fighter while they acted at the same moment now takes effect."""
+    return me if me.state.reprieve is None else tell_of_actor(dealer, rules, me, me.changed(reprieve=None))

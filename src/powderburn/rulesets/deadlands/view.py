@@ -1,0 +1,158 @@
+"""How a Deadlands fighter and the rules are shown."""
+
+from powderburn.kit import (
+    Block,
+    Body,
+    Cards,
+    Chart,
+    Gauge,
+    Mark,
+    Part,
+    Stat,
+    Tag,
+    Tags,
+    Text,
+    Track,
+    chart_block,
+    row_for,
+)
+from powderburn.rulesets.deadlands import deck
+from powderburn.rulesets.deadlands.charts import BY_HAND, COLOURS, GUTS, MAIMED, NO_DICE, TRACKS
+from powderburn.rulesets.deadlands.deck import DeadlandsFight
+from powderburn.rulesets.deadlands.fighter import Hombre, bleeds, capacity, cover_of, full_wind
+from powderburn.rulesets.deadlands.options import DeadlandsRules
+from powderburn.rulesets.deadlands.shot import defense_of, one_track, weapon_of
+from powderburn.rulesets.deadlands.wounds import track_name
+
+_PARTS: tuple[Part, ...] = TRACKS
+_GRAPHIC = ("", "A bloody nick in the", "Torn meat in the", "A hole through the", "Splintered bone in the", "A ruined")
+_SKILLS = ("quickness", "strength", "vigor", "spirit", "fightin", "dodge", "quick_draw", "speed_load", "medicine")
+
+
+def _stance(rules: DeadlandsRules, me: Hombre) -> list[Tag]:
+    """An extra's wounds are the chips under their figure, and the dead have none."""
+    state, tags = me.state, list[Tag]()
+    if me.status == "dead":
+        return tags
+    if one_track(rules, me.sheet):
+        level = row_for(rules.wounds, state.worst)
+        tags += [Tag(level.name, "bad", colour) for colour in COLOURS[::-1] if colour in level.chips]
+    cover = ", ".join(cover_of(me)).replace("_", " ")
+    shown = (
+        (state.stunned and me.standing, Tag("stunned", "warn")),
+        (state.unconscious, Tag("out cold", "bad")),
+        (bleeds(rules, me), Tag("bleeding", "bad")),
+        (state.bandaged, Tag("bandaged", "good")),
+        (state.prone, Tag("prone")),
+        (not state.drawn, Tag("holstered")),
+        (state.bead, Tag("aiming", "good")),
+        (state.moving != "still", Tag(state.moving)),
+        (cover, Tag("in cover", "good")),
+    )
+    return tags + [tag for applies, tag in shown if applies]
+
+
+def _marks(rules: DeadlandsRules, me: Hombre) -> tuple[Mark, ...]:
+    return tuple(
+        Mark(
+            _PARTS[track],
+            level,
+            f"{track_name(track).capitalize()}: {row_for(rules.wounds, level).name}",
+            f"{_GRAPHIC[level]} {track_name(track)} ({row_for(rules.wounds, level).name})",
+        )
+        for track, level in enumerate(me.state.wounds)
+        if level
+    )
+
+
+def _track(rules: DeadlandsRules, me: Hombre, track: int) -> Track:
+    level = me.state.wounds[track]
+    return Track(track_name(track).capitalize(), MAIMED, level, row_for(rules.wounds, level).name if level else "")
+
+
+def show(rules: DeadlandsRules, me: Hombre) -> list[Block]:
+    sheet, state, weapon, extra = me.sheet, me.state, weapon_of(rules, me.sheet), one_track(rules, me.sheet)
+    damage = "by range" if weapon.mode == "shotgun" else weapon.damage or NO_DICE
+    if weapon.mode in BY_HAND:
+        damage = "Strength" if damage == NO_DICE else f"Strength + {damage}"
+    blocks: list[Block] = [
+        Stat("Skill", sheet.skill),
+        Stat("Weapon", weapon.name or weapon.mode, public=True),
+        Stat("Damage", damage),
+    ]
+    if state.loaded is not None:
+        blocks.append(Stat("Ammo", f"{state.loaded}/{capacity(rules, sheet)}", glance=True))
+    if state.spare is not None:
+        blocks.append(Stat("Spare rounds", state.spare))
+    blocks += [Stat(name.replace("_", " ").capitalize(), dice) for name in _SKILLS if (dice := getattr(sheet, name))]
+    blocks.append(Stat("Size", sheet.size, public=sheet.extra and rules.show_size))
+    others = {
+        "Defense": defense_of(sheet),
+        "Armor": sheet.armor,
+        "Wound penalty": row_for(rules.wounds, state.worst).penalty,
+        "Cover": ", ".join(cover_of(me)).replace("_", " "),
+    }
+    blocks += [Stat(label, value) for label, value in others.items() if isinstance(value, int | str) and value]
+    blocks.append(Gauge("Wounds", tuple(_track(rules, me, at) for at in ([GUTS] if extra else range(len(TRACKS))))))
+    if not extra:
+        full = full_wind(sheet)
+        wind = Track("Wind lost", full, min(full, full - state.wind), f"{state.wind} left")
+        blocks.append(Gauge("Wind", (wind,), bar=True, glance=True))
+    if any(state.chips):
+        chips = [
+            Tag(colour, chip=colour) for colour, count in zip(COLOURS, state.chips, strict=True) for _ in range(count)
+        ]
+        blocks.append(Tags("Fate chips", tuple(chips)))
+    blocks.append(Tags("Stance", tuple(_stance(rules, me)), public=True, glance=True))
+    return [*blocks, Body("Body", _marks(rules, me), public=True, glance=True)]
+
+
+def cards(fight: DeadlandsFight, who: int) -> list[Block]:
+    hands = {"Cards": deck.hand_of(fight, who), "Up the sleeve": deck.held_by(fight, who)}
+    return [Cards(label, tuple(turn.card for turn in hand)) for label, hand in hands.items() if hand]
+
+
+def _texts(rules: DeadlandsRules) -> list[Block]:
+    calls = ", ".join(f"{call.name} {call.modifier:+}" for call in rules.calls)
+    bands = sorted(rules.buckshot, key=lambda band: (band.yards is None, band.yards))
+    buckshot = ", ".join(f"{band.damage} {'beyond' if band.yards is None else f'to {band.yards}'}" for band in bands)
+    moves = " A raise moves the location by 1." * rules.move_location
+    return [
+        Text(
+            "Rolls",
+            f"Keep the highest die; top faces ace. Over half 1s is a bust. Each {rules.raise_step} over is a raise. "
+            f"Cards: 1, and 1 for each Quickness success and raise at TN {rules.quickness_tn}; "
+            f"{rules.most_cards} at most.",
+        ),
+        Text(
+            "To hit",
+            f"TN {rules.base_tn} + yards / increment, or + defense by hand. Walking {rules.walking:+}, running "
+            f"{rules.running:+}, mounted {rules.mounted:+}, fast target {rules.fast_target:+}, hip {rules.from_hip:+}, "
+            f"two guns {rules.two_guns:+}, off hand {rules.off_hand:+}, unskilled {rules.unskilled:+}, bead "
+            f"{rules.bead_bonus:+} an action to {rules.most_bead:+}, prone by hand {rules.prone_penalty:+}. "
+            f"Called: {calls}.{moves}",
+        ),
+        Text(
+            "Many bullets",
+            f"A success and each raise is a hit, given out before damage. Burst: {rules.burst_size} bullets; recoil "
+            f"{rules.recoil:+} a burst to {rules.most_recoil:+}. Fan: up to {rules.most_fanned} at "
+            f"{rules.fan_penalty:+}. Shotgun: {rules.shotgun_bonus:+}; by yards, {buckshot}.",
+        ),
+        Text(
+            "Damage",
+            f"Add the dice; a wound for each Size. Melee adds Strength, and {rules.melee_location:+} to location. "
+            "A brawl costs Wind, less a Vigor roll. Armor steps the die down, then removes dice. "
+            f"Wind: d{rules.wind_die} a wound, d{rules.graze_die} a graze. Then Vigor against stun. White, red and "
+            f"blue chips cancel {rules.chip_wounds}, {2 * rules.chip_wounds} and {3 * rules.chip_wounds} wounds.",
+        ),
+    ]
+
+
+def reference(rules: DeadlandsRules) -> list[Block]:
+    levels = chart_block(rules, "wounds", "roll", "name", "penalty", "tn", "bleeds", "chips")
+    return [
+        *_texts(rules),
+        chart_block(rules, "locations", "roll", "name", "dice"),
+        Chart(levels.label, ("Wounds", "Level", "Penalty", "TN", "Bleeds", "Chips"), levels.rows),
+        chart_block(rules, "weapons", "name", "mode", "holds", "rate", "damage", "increment"),
+    ]
