@@ -1,7 +1,8 @@
 """A fight as a frozen snapshot. What decides it (fighters and turns) is kept apart from what records it."""
 
+from functools import lru_cache
 from math import hypot
-from typing import Any, Final, Generic, Literal, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Final, Generic, Literal, Self, TypeAlias, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -21,8 +22,13 @@ REACH: Final = 2.0
 class Frozen(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True):
     """The base of every value that a rule reads or returns."""
 
-    def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
+    if TYPE_CHECKING:
+
+        def but(self, **changes: Any) -> Self:
+            """A copy with these fields replaced."""
+
+    else:
+        but = Struct.__replace__  # Rules call it in every inner loop, and this form runs in C.
 
 
 class Place(Frozen, frozen=True):
@@ -165,6 +171,12 @@ class Fight(Frozen, Generic[R, SheetT, StateT, TurnsT], frozen=True):
     @property
     def winner(self) -> str | None:
         return winner_among(self.sides_standing)
+
+
+@lru_cache(maxsize=64)
+def shared(rules: R) -> R:
+    """The one copy of these rules. They are in every cache key, and comparing two copies reads every chart."""
+    return rules
 
 
 def is_over(sides_standing: set[str]) -> bool:

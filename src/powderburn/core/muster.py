@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from powderburn.core import limits
 from powderburn.core.errors import BadInput, located, quote
-from powderburn.core.fight import AnyFight, AnyFighter, Fight, Fighter, Label, Place
+from powderburn.core.fight import AnyFight, AnyFighter, Fight, Fighter, Label, Place, shared
 from powderburn.core.keys import Field, Key, fields, match_keys, read_choice, read_keys, read_text
 from powderburn.core.rules import Rules
 from powderburn.core.ruleset import AnyRuleSet
@@ -47,7 +47,7 @@ def fighter_fields(game: AnyRuleSet) -> dict[str, Field]:
 
 
 def empty_fight(rules: Rules, title: str = "") -> AnyFight:
-    return Fight(rules, (), rules.game.turns_type(), title=title)
+    return Fight(shared(rules), (), rules.game.turns_type(), title=title)
 
 
 def add_place(fight: AnyFight, keys: Mapping[str, object]) -> AnyFight:
@@ -119,4 +119,4 @@ def under(fight: AnyFight, rules: Rules) -> AnyFight:
     for label, fighter in zip(fight.labels, fight.fighters, strict=True):
         with located(label.name):
             game.enlist(rules, fighter.sheet)
-    return fight.but(rules=rules, fighters=tuple(game.review(rules, fighter) for fighter in fight.fighters))
+    return fight.but(rules=shared(rules), fighters=tuple(game.review(rules, fighter) for fighter in fight.fighters))

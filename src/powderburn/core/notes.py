@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -119,6 +120,7 @@ def word(
     return Line(f"{values['actor']}: {note.kind}?", raw, False, True) if knows(None) else None
 
 
+@lru_cache(maxsize=256)
 def span_in_words(seconds: int) -> str:
     """`90` is "1 minute 30 seconds". Only the two largest units are given."""
     parts = []

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from powderburn.core.errors import BadInput
-from powderburn.core.fight import AnyFight, Fight
+from powderburn.core.fight import AnyFight, Fight, shared
 from powderburn.core.ruleset import AnyRuleSet
 
 
@@ -24,4 +24,4 @@ def load_fight(game: AnyRuleSet, data: bytes) -> AnyFight:
         fight: AnyFight = msgspec.json.decode(data, type=fight_type(game))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BadInput(f"this is not a saved {game.title} fight ({error}). Use a copy that is undamaged.") from None
-    return fight
+    return fight.but(rules=shared(fight.rules))

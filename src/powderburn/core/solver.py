@@ -76,7 +76,8 @@ class Solver:
 
     def _whole(self, tally: "_Tally") -> Distribution[Any]:
         times, combine, start, step = tally.parts
-        return self._recall(tally.parts, lambda work: tally_whole(times, combine, start, step, work))
+        key = (times, combine, start, tuple(step.weights.items()), step.total)
+        return self._recall(key, lambda work: tally_whole(times, combine, start, step, work))
 
     def _field(self, tally: "_Tally", name: str, work: Work) -> Distribution[Any]:
         return tally_field(*tally.parts, name, work)

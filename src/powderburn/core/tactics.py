@@ -2,17 +2,20 @@
 
 from math import inf
 
+from powderburn.core import limits
 from powderburn.core.dealer import Dealer
 from powderburn.core.fight import AnyFight, AnyFighter
 
+_NO_FOE = 2**30
 
-def preference(tactic: str, reach: float, me: AnyFighter, other: AnyFighter, number: int) -> float:
+
+def preference(tactic: str, reach: float, me: AnyFighter, other: AnyFighter, number: int) -> int:
     """Lower is better, and equals are picked at random. It reads only the fighters' sides, places and standing."""
     if other.side == me.side or not other.standing:
-        return inf
+        return _NO_FOE
     distance = 0.0 if reach == inf else me.distance(other) or 0.0
-    # Distance out of reach counts in whole units, so that file order only ever breaks a tie.
-    return (round(distance) + 1 if distance > reach else 0) + (number / 1000 if tactic == "focus" else 0)
+    out_of_reach = round(distance) + 1 if distance > reach else 0
+    return out_of_reach * limits.FIGHTERS + (number if tactic == "focus" else 0)
 
 
 def pick_foe(dealer: Dealer, fight: AnyFight, who: int) -> int:

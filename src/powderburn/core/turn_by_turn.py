@@ -25,8 +25,8 @@ class TurnByTurn(RuleSet[R, SheetT, StateT, Queue]):
 
     def order(self, rules: R, initiative: tuple[int | None, ...]) -> tuple[int, ...]:
         """The round's turns: highest first, and equals in file order. Those not standing have None."""
-        ranked = sorted([(-value, who) for who, value in enumerate(initiative) if value is not None])
-        return tuple([who for _, who in ranked])
+        standing = [who for who, value in enumerate(initiative) if value is not None]
+        return tuple(sorted(standing, key=initiative.__getitem__, reverse=True))  # type: ignore[arg-type]
 
     def badge(self, rules: R, initiative: int) -> str:
         """How a fighter's initiative is shown."""

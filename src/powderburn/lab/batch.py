@@ -5,6 +5,7 @@ uses, called once for each distinct argument. A fight whose next action needs mo
 and is finished by the sampler.
 """
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,7 +41,7 @@ def batchable(fight: AnyFight) -> bool:
     return all(_fits(game.plan(fight.rules, me, foe)) for me in kinds for foe in kinds if me.side != foe.side)
 
 
-class _Turn(NamedTuple):
+class Turn(NamedTuple):
     """A turn up to its attack's dice, if it has an attack."""
 
     me: AnyFighter
@@ -50,17 +51,17 @@ class _Turn(NamedTuple):
     attack: Any = None
 
 
-def _take_turn(dealer: Dealer, rules: Any, me: AnyFighter, foe: AnyFighter) -> _Turn | None:
+def take_turn(dealer: Dealer, rules: Any, me: AnyFighter, foe: AnyFighter) -> Turn | None:
     action = rules.game.plan(rules, me, foe)
     if not _fits(action):
         return None
     me = rules.game.wake(rules, me)
     if isinstance(action, Solo):
-        return _Turn(action.change(dealer, rules, me), foe)
+        return Turn(action.change(dealer, rules, me), foe)
     if type(action).meet is Strike.meet:
         aim = action.prepare(dealer, rules, me, foe)
-        return _Turn(aim.me, foe, aim.fired, 0, aim.attack)
-    return _Turn(*action.meet(dealer, rules, me, foe)[:4])
+        return Turn(aim.me, foe, aim.fired, 0, aim.attack)
+    return Turn(*action.meet(dealer, rules, me, foe)[:4])
 
 
 def _outline(me: AnyFighter) -> AnyFighter:
@@ -72,16 +73,16 @@ class Tables:
     """What the rules have returned so far, for one fight's rules."""
 
     def __init__(self, fight: AnyFight, sampler: Sampler) -> None:
-        rules, game, sides = fight.rules, fight.rules.game, sides_of(fight)
+        rules, game, sides, count = fight.rules, fight.rules.game, sides_of(fight), len(fight.fighters)
         self.sampler = sampler
         fighters = self.fighters = Numbers[AnyFighter]()
         self.initiatives = Numbers[int | None]()
         attacks, effects = Numbers[Any](), Numbers[Any]()
-        outlines, stances = Numbers[tuple[AnyFighter, int]](), Numbers[tuple[AnyFighter, float]]()
+        outlines, stances = Numbers[AnyFighter](), Numbers[tuple[AnyFighter, float]]()
         self._turns: list[tuple[int, int, int, int, int]] = []
         self._turn_array = np.zeros((5, 0), np.int64)
 
-        def number_turn(turn: _Turn | None) -> int:
+        def number_turn(turn: Turn | None) -> int:
             if turn is None:
                 self._turns.append((-1, -1, 0, 0, -1))
             else:
@@ -93,9 +94,9 @@ class Tables:
             me = fighters.values[number]
             return stances.of((_outline(me), game.reach(rules, me))) if me.standing else -1
 
-        def rank(mine: int, theirs: int) -> float:
-            (me, reach), (other, who) = stances.values[mine], outlines.values[theirs]
-            return preference(rules.tactic, reach, me, other, who)
+        def rank(mine: int, theirs: int) -> int:
+            (me, reach), (outline, who) = stances.values[mine], divmod(theirs, count)
+            return preference(rules.tactic, reach, me, outlines.values[outline], who)
 
         def side_bit(number: int) -> int:
             me = fighters.values[number]
@@ -105,11 +106,12 @@ class Tables:
             standing = {side for bit, side in enumerate(sides) if bits >> bit & 1}
             return [*sides, None].index(winner_among(standing)) if is_over(standing) else _GOING_ON
 
-        self.outline = Lookup(lambda number, who: outlines.of((_outline(fighters.values[number]), who)))
-        self.stance, self.rank = Lookup(stance), Lookup(rank, np.float64)
+        # An outline's number leaves room to add the fighter's own, which ranking also reads.
+        self.outline = Lookup(lambda number: outlines.of(_outline(fighters.values[number])) * count)
+        self.stance, self.rank = Lookup(stance), Lookup(rank)
         self.side_bit, self.verdict = Lookup(side_bit), Lookup(verdict)
         self.initiative = Drawn(sampler, game.roll_initiative, rules, (fighters,), self.initiatives.of)
-        self.turn = Drawn(sampler, _take_turn, rules, (fighters, fighters), number_turn)
+        self.turn = Drawn(sampler, take_turn, rules, (fighters, fighters), number_turn)
         self.resolve = Drawn(sampler, game.resolve, rules, (attacks,), effects.of)
         self.suffer = Drawn(sampler, game.suffer, rules, (fighters, effects), fighters.of)
         self.close_round = Drawn(sampler, close_round, rules, (fighters,), fighters.of)
@@ -118,9 +120,7 @@ class Tables:
     @property
     def size(self) -> int:
         drawn = (self.initiative, self.turn, self.resolve, self.suffer, self.close_round, self.fates)
-        return (
-            sum(each.size for each in drawn) + len(self._turns) + 2 * len(self.fighters.values) + len(self.rank.known)
-        )
+        return sum(each.size for each in drawn) + len(self._turns) + 2 * len(self.fighters.values) + self.rank.size
 
     def parts(self, turns: Ints) -> Ints:
         """The five numbered parts of each turn."""
@@ -135,10 +135,9 @@ class Batch:
 
     def __init__(self, fight: AnyFight, tables: Tables, rng: np.random.Generator, runs: int) -> None:
         self.fight, self.tables, self.rng, self.round = fight, tables, rng, fight.round
-        self.everyone = np.arange(len(fight.fighters))[:, None]
         start = np.array([[tables.fighters.of(fighter)] for fighter in fight.fighters])
         self.state = np.repeat(start, runs, axis=1)
-        self.outlines = np.repeat(tables.outline(start, self.everyone), runs, axis=1)
+        self.outlines = np.repeat(tables.outline(start) + np.arange(len(start))[:, None], runs, axis=1)
         self.ends = Ends.blank(len(start), runs)
         self.going = np.ones(runs, bool)
         self.left_batch = np.zeros(runs, bool)
@@ -149,8 +148,8 @@ class Batch:
         order = np.repeat(np.array(self.fight.turns.waiting, np.int64)[:, None], len(runs), axis=1)
         while True:
             for slot in range(len(order)):
-                due = np.flatnonzero((order[slot] >= 0) & self.going[runs])
-                self._turn(runs[due], order[slot, due], order[slot:], due)
+                due = np.flatnonzero((order[slot] >= 0) & self.going.take(runs))
+                self._turn(runs.take(due), order[slot].take(due), order[slot:], due)
             runs = runs[self.going[runs]]
             if self.round >= limits.ROUNDS:
                 self.ends.winners[runs], self.ends.rounds[runs] = len(sides_of(self.fight)), self.round
@@ -166,63 +165,71 @@ class Batch:
         return self.ends
 
     def _order(self, runs: Ints) -> Ints:
-        rules, values = self.fight.rules, self.tables.initiatives.values
+        rules, initiatives = self.fight.rules, self.tables.initiatives
         kinds, where = distinct_columns(self.tables.initiative(self.rng, self.state.take(runs, axis=1)))
-        orders = [rules.game.order(rules, tuple([values[number] for number in kind])) for kind in kinds.T.tolist()]
-        longest = max(map(len, orders))
-        padded = np.array([order + (-1,) * (longest - len(order)) for order in orders], np.int64)
+        rolled = np.array(initiatives.values, object).take(kinds.T).tolist()
+        orders = [rules.game.order(rules, tuple(each)) for each in rolled]
+        lengths = np.fromiter(map(len, orders), np.int64)
+        longest = lengths.max()
+        padded = np.full((len(orders), longest), -1)
+        padded[np.arange(longest) < lengths[:, None]] = np.fromiter(chain.from_iterable(orders), np.int64)
         return padded.T.take(where, axis=1)
 
     def _close_round(self, runs: Ints) -> Ints:
         before = self.state.take(runs, axis=1)
         after = self.tables.close_round(self.rng, before)
+        if (after == before).all():
+            return runs
         who, column = np.nonzero(after != before)
-        self._judge(np.unique(self._put(who, runs[column], after[who, column])))
+        self._put(who, runs[column], after[who, column])
         return runs[self.going[runs]]
 
     def _turn(self, runs: Ints, who: Ints, waiting: Ints, columns: Ints) -> None:
         tables, rng = self.tables, self.rng
-        me = self.state[who, runs]
+        me = self.state.take(self._cells(who, runs))
         stance = tables.stance(me)
         if not (standing := stance >= 0).all():
             runs, who, me, stance, columns = (each[standing] for each in (runs, who, me, stance, columns))
         if not len(runs):
             return
         target = self._any_lowest(tables.rank(stance, self.outlines.take(runs, axis=1)))
-        parts = tables.parts(tables.turn(rng, me, self.state[target, runs]))
+        before = self.state.take(self._cells(target, runs))
+        parts = tables.parts(tables.turn(rng, me, before))
         if not (fits := parts[0] >= 0).all():
             for at in np.flatnonzero(~fits):
                 self._finish_alone(runs[at], int(who[at]), int(target[at]), waiting[:, columns[at]])
-            runs, who, me, target, parts = runs[fits], who[fits], me[fits], target[fits], parts[:, fits]
+            runs, who, me, target, before = (each[fits] for each in (runs, who, me, target, before))
+            parts = parts[:, fits]
         me_after, foe, fired, foe_fired, attack = parts
-        attacks = np.flatnonzero(attack >= 0)
+        attacks = slice(None) if (attack >= 0).all() else attack >= 0
         foe[attacks] = tables.suffer(rng, foe[attacks], tables.resolve(rng, attack[attacks]))
-        self.ends.fired[who, runs] += fired
-        if foe_fired.any():
-            self.ends.fired[target, runs] += foe_fired
-        if (me_after != me).any():
-            moved = self._put(who, runs, me_after)
-            self._judge(np.union1d(moved, self._put(target, runs, foe)))
-        else:
-            self._judge(self._put(target, runs, foe))
+        for fighter, rounds in ((who, fired), (target, foe_fired)):
+            if rounds.any():
+                self.ends.fired.ravel()[self._cells(fighter, runs)] += rounds
+        mine, theirs = np.flatnonzero(me_after != me), np.flatnonzero(foe != before)
+        self._put(*(np.concatenate([a[mine], b[theirs]]) for a, b in ((who, target), (runs, runs), (me_after, foe))))
 
-    def _any_lowest(self, ranks: np.ndarray[Any, Any]) -> Ints:
+    def _cells(self, who: Ints, runs: Ints) -> Ints:
+        """Places in the flattened arrays, which NumPy reaches several times faster than rows and columns."""
+        return who * len(self.going) + runs
+
+    def _any_lowest(self, ranks: Ints) -> Ints:
         """For each column, one of the rows that hold its lowest value, at even odds."""
         lowest = ranks == ranks.min(axis=0)
-        pick = (self.rng.random(ranks.shape[1]) * lowest.sum(axis=0)).astype(np.int64)
-        rows = np.zeros(len(pick), np.int64)
+        pick = (self.rng.random(ranks.shape[1]) * lowest.sum(axis=0, dtype=np.int16)).astype(np.int16)
+        rows = np.zeros(len(pick), np.int16)
         for row in lowest[:-1]:
             pick -= row
             rows += pick >= 0
-        return rows
+        return rows.astype(np.int64)
 
-    def _put(self, who: Ints, runs: Ints, fighters: Ints) -> Ints:
-        """Returns the fights in which someone fell or moved."""
-        self.state[who, runs] = fighters
-        outlines = self.tables.outline(fighters, who)
-        changed = outlines != self.outlines[who, runs]
-        self.outlines[who, runs] = outlines
-        return runs[changed]
+    def _put(self, who: Ints, runs: Ints, fighters: Ints) -> None:
+        cells = self._cells(who, runs)
+        self.state.put(cells, fighters)
+        outlines = self.tables.outline(fighters) + who
+        if (fell_or_moved := outlines != self.outlines.take(cells)).any():
+            self.outlines.put(cells, outlines)
+            self._judge(runs[fell_or_moved])
 
     def _judge(self, runs: Ints) -> None:
         tables = self.tables

@@ -66,8 +66,13 @@ def chance_in_words(estimate: Estimate, *, interval: bool = True) -> str:
 
 
 def number_in_words(estimate: Estimate, *, interval: bool = True) -> str:
-    bounds = f" ({estimate.low:,.2f} to {estimate.high:,.2f})"
-    return f"{estimate.value:,.2f}" + (bounds if interval and estimate.low != estimate.high else "")
+    if estimate.value == 0 < estimate.high:
+        return f"under {max(estimate.high, 0.0001):.2g}"
+    width = estimate.high - estimate.low
+    form = ",.3f" if 0 < width < 0.02 or 0 < abs(estimate.value) < 0.1 else ",.2f"
+    return f"{estimate.value:{form}}" + (
+        f" ({estimate.low:{form}} to {estimate.high:{form}})" if interval and width else ""
+    )
 
 
 class Figure(Struct, frozen=True):

@@ -82,11 +82,16 @@ class Simulation(Struct, frozen=True):
         return found | {"sides": sides, "draw": plain(self.draw), "rounds": plain(self.rounds), "fighters": fighters}
 
 
+def _deaths(total: int, squares: int, runs: int) -> Estimate:
+    """A death that was never seen is not impossible."""
+    return mean(total, squares, runs) if total else proportion(0, runs)
+
+
 def summarise(fight: AnyFight, counts: Counts, seed: int, interrupted: bool = False) -> Simulation:
     runs = counts.runs
     wins, lengths, fates, fired, deaths = (array.tolist() for array in counts)
     sides = {
-        name: Side(proportion(wins[at], runs), *(mean(total, squares, runs) for total, squares in deaths[at]))
+        name: Side(proportion(wins[at], runs), *(_deaths(total, squares, runs) for total, squares in deaths[at]))
         for at, name in enumerate(sides_of(fight))
     }
     fighters = []

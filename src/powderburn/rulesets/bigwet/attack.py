@@ -23,6 +23,7 @@ class Shot(Frozen, frozen=True):
     cover: tuple[str, ...] = ()
     thin_cover: tuple[str, ...] = ()
     lost: tuple[int, ...] = ()
+    counts_hits: bool = True
 
 
 class Hit(Frozen, frozen=True):
@@ -50,6 +51,8 @@ def _lose(lost: tuple[int, ...], more: tuple[int, ...]) -> tuple[int, ...]:
 
 
 add_harm = Fieldwise(Harm, hits=add, wet=add, prognosis=max, maims=or_, lost=_lose, log=add)
+# A fight asks only whether anything hit, which leaves far fewer distinct outcomes to solve.
+_add_harm_uncounted = Fieldwise(Harm, hits=max, wet=add, prognosis=max, maims=or_, lost=_lose, log=add)
 
 
 def _add_harm_without_repeats(total: Harm, hit: Harm) -> Harm:
@@ -67,7 +70,8 @@ def fire(dealer: Dealer, rules: BigWetRules, shot: Shot) -> Harm:
     start = Harm(lost=shot.lost)
     times, units = (1, best_of_several) if shot.keeps_one else (shot.dice, units_die)
     if rules.repeat_wet:
-        return dealer.tally(times, add_harm, start, units, rules, shot, tens, then=strike)
+        combine = add_harm if shot.counts_hits else _add_harm_uncounted
+        return dealer.tally(times, combine, start, units, rules, shot, tens, then=strike)
     return dealer.fold(times, _add_harm_without_repeats, start, units, rules, shot, tens, then=strike)
 
 

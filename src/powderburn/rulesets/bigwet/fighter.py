@@ -1,5 +1,6 @@
 """A Big Wet fighter's keys and state, and the shot that they add up to."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, TypeAlias
 
 from powderburn.kit import REACH, BadInput, Fighter, Frozen, Key, Part, read_choice, read_number
@@ -151,6 +152,7 @@ def usual_shots(rules: BigWetRules, keys: Shooter) -> int:
     return 1
 
 
+@lru_cache(maxsize=1024)
 def build_shot(rules: BigWetRules, keys: Shooter, *, parried: bool = False, lost: tuple[int, ...] = ()) -> Shot:
     weapon = weapon_named(rules, keys.weapon)
     if keys.aim and weapon.kind != "sniper":
@@ -170,4 +172,5 @@ def build_shot(rules: BigWetRules, keys: Shooter, *, parried: bool = False, lost
         keys.cover,
         keys.thin_cover,
         lost,
+        isinstance(keys, Flags),
     )

@@ -1,5 +1,6 @@
 """Big Wet's options and charts."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from powderburn.kit import ChartOf, Key, Name, Row, Rules, Span, row_named
@@ -160,6 +161,7 @@ def weapon_names(rules: BigWetRules) -> list[str]:
 _BARE = {kind: Weapon(name=kind, kind=kind) for kind in KINDS}
 
 
+@lru_cache(maxsize=256)
 def weapon_named(rules: BigWetRules, name: str) -> Weapon:
     """An armory weapon, or a bare kind, which has no magazine and no range bands."""
     if name in KINDS and all(row.name != name for row in rules.weapons):

@@ -1,0 +1,136 @@
+"""The lab's speed beside its peers: python benchmarks/lab.py [odds] [fights] [examples] [scale]
+
+Every figure is processor time in a fresh process on one core, taken after the imports.
+"""
+
+import argparse
+import json
+import os
+import resource
+import subprocess
+import sys
+import time
+from math import prod
+from pathlib import Path
+from statistics import median
+
+CASES = Path(__file__).parent.parent / "tests" / "cases"
+ATTACKS = {
+    "automatic": ("bigwet", {"score": 44, "wet": 6, "weapon": "automatic", "shots": 30}),
+    "shotgun": ("bigwet", {"score": 44, "wet": 6, "weapon": "shotgun", "range": "long", "shots": 4}),
+    "fan": ("deadlands", {"skill": "4d10", "mode": "fan", "shots": 6}),
+}
+FIGHTS = {"duel": 200_000, "ambush": 10_000}
+
+
+def prepare(kind, name, runs=0, times=1):
+    """Do the imports, and return the work to time."""
+    if kind in ("Icepool", "Dyce"):
+        import peers
+
+        return lambda: getattr(peers, name)(getattr(peers, kind))
+    if kind == "loop":
+        import loops
+
+        return lambda: loops.survivors_win(getattr(loops, name.upper()), runs)
+
+    import numpy.random  # noqa: F401
+
+    import powderburn
+    from powderburn import registry
+    from powderburn.api.studies import Effort, study
+    from powderburn.core.player import Player
+    from powderburn.files.scenario import load_scenario, scenario_data
+    from powderburn.lab.chunks import one_by_one
+    from powderburn.lab.setups import FightSetup
+
+    registry.rule_sets()
+    if kind == "odds":
+        rules, flags = ATTACKS[name]
+        return lambda: powderburn.odds(rules, **flags).measures
+    if kind == "played":
+        return lambda: one_by_one(load_scenario(name), Player, runs).runs
+
+    def simulate():
+        data = scenario_data(CASES / f"{name}.toml" if name in FIGHTS else name)
+        data["fighters"] = [entry | {"count": entry.get("count", 1) * times} for entry in data["fighters"]]
+        return next(iter(study(FightSetup(data=data), Effort(runs, 1)).sides.values())).win.value
+
+    return simulate
+
+
+def child(job):
+    work = prepare(*json.loads(job))
+    start = time.process_time()
+    result = work()
+    seconds = time.process_time() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    print(json.dumps([seconds, peak, result]))
+
+
+def measure(*jobs, repeats=1):
+    """For each job, its median seconds, peak megabytes and result. Jobs take turns, so that noise falls on all alike."""
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"}
+
+    def once(job):
+        return json.loads(
+            subprocess.check_output([sys.executable, __file__, "--child", json.dumps(job)], env=environment)
+        )
+
+    rounds = [[once(job) for job in jobs] for _ in range(repeats)]
+    return [(median(each[0] for each in tries), *tries[0][1:]) for tries in zip(*rounds, strict=True)]
+
+
+def odds():
+    print("| Odds | Powderburn | icepool | dyce | Times faster |\n|---|---|---|---|---|")
+    ratios = []
+    for name in ATTACKS:
+        ours, *peers = measure(("odds", name), ("Icepool", name), ("Dyce", name), repeats=5)
+        for _, _, theirs in peers:
+            for what, chances in ours[2].items():
+                values = {*chances, *theirs[what]}
+                assert all(abs(chances.get(v, 0) - theirs[what].get(v, 0)) < 1e-9 for v in values), (name, what)
+        ratios.append(min(peer[0] for peer in peers) / ours[0])
+        print(f"| {name} | {' | '.join(f'{each[0] * 1000:.1f} ms' for each in (ours, *peers))} | {ratios[-1]:.1f} |")
+    print(f"| geometric mean | | | | {prod(ratios) ** (1 / len(ratios)):.1f} |")
+
+
+def fights():
+    print("| Fights | Powderburn | Plain loop | Times faster |\n|---|---|---|---|")
+    for name, runs in FIGHTS.items():
+        ours, loop = measure(("simulate", name, runs), ("loop", name, runs), repeats=3)
+        assert abs(ours[2] - loop[2]) < 3 / runs**0.5, (name, ours, loop)
+        print(f"| {runs:,} of the {name} | {ours[0]:.2f} s | {loop[0]:.2f} s | {loop[0] / ours[0]:.1f} |")
+
+
+def examples():
+    from powderburn import registry
+
+    print("| Example | Fights | Simulated a second | Played a second | Times faster |\n|---|---|---|---|---|")
+    for name in registry.examples():
+        (played,) = measure(("played", name, 100))
+        runs = 10_000 if played[0] < 1 else 2_000
+        (simulated,) = measure(("simulate", name, runs))
+        fast, slow = runs / simulated[0], 100 / played[0]
+        print(f"| {name} | {runs:,} | {fast:,.0f} | {slow:,.0f} | {fast / slow:.1f} |")
+
+
+def scale():
+    print("| The ambush | Fights | Time | Peak memory |\n|---|---|---|---|")
+    for runs, times in ((10_000, 1), (100_000, 1), (10_000, 10)):
+        ((seconds, peak, _),) = measure(("simulate", "ambush", runs, times))
+        print(f"| {19 * times} fighters | {runs:,} | {seconds:.1f} s | {peak:.0f} MB |")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (odds, fights, examples, scale)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*")
+    parser.add_argument("--child", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.child:
+        child(arguments.child)
+    else:
+        for part in arguments.parts or parts:
+            parts[part]()
+            print()
