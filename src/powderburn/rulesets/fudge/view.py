@@ -1,7 +1,6 @@
 """How a Fudge fighter and the rules are shown."""
 
 from powderburn.kit import Block, Body, Chart, Gauge, Mark, Stat, Tag, Tags, Text, Track
-from powderburn.rulesets.fudge.attack import LOCATIONS
 from powderburn.rulesets.fudge.fighter import Character, FudgeFight, mode_of
 from powderburn.rulesets.fudge.ladders import chosen, trait_word
 from powderburn.rulesets.fudge.melee import crowd_penalty
@@ -67,14 +66,14 @@ def _gauge(rules: FudgeRules, record: Record) -> Gauge:
 
 
 def _body(rules: FudgeRules, record: Record) -> Body:
-    """A wound that nobody placed is drawn on the chest."""
+    """A wound that nobody placed is drawn on the chest. A gauge has one mark a part, for the level reached there."""
     marks = []
     for wound, level in zip(record.wounds, wound_levels(rules, record), strict=True):
-        text = level_words(rules, level).capitalize() + "".join(f", {LOCATIONS[part]}" for part in wound.where)
+        text = level_words(rules, level).capitalize()
         bloodless = rules.wounds != "super" and effects_of(rules, wound.mode) == STUNS_ONLY
         graphic = "" if bloodless else f"{text}. {level_row(rules, level).graphic}"
         marks.append(Mark((*wound.where, "chest")[0], min(5, level), text + " (stun)" * bloodless, graphic))
-    return Body("Wounds", tuple(marks), public=True)
+    return Body("Wounds", tuple({mark.part: mark for mark in marks}.values() if record.width else marks), public=True)
 
 
 def show(rules: FudgeRules, me: Character, crowd: int = 0) -> list[Block]:

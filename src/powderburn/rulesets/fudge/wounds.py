@@ -32,8 +32,10 @@ def with_record(rules: FudgeRules, me: Character, record: Record) -> Character:
 
 
 def suffer(dealer: Dealer, rules: FudgeRules, foe: Character, hit: Hit) -> Character:
+    if hit.wound is None:
+        return foe
     outcome = land(dealer, rules, foe.state.record, hit)
-    if hit.wound is None or outcome.record == foe.state.record:
+    if outcome.record == foe.state.record:
         return foe
     was = foe.status
     foe = with_record(rules, foe.stop(Refresh, Rest).changed(treated=False), outcome.record)
