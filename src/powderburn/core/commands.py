@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from powderburn.core import flow, limits, muster
 from powderburn.core.actions import Action, Aimed
@@ -15,6 +15,7 @@ from powderburn.core.keys import Key, Value, fields, match_keys, read_choice, re
 from powderburn.core.notes import Note, span_in_words
 from powderburn.core.player import Answer, Player, Question, Stopped
 from powderburn.core.rules import with_options
+from powderburn.core.saving import load_fight
 
 
 class _Command(Struct, frozen=True, tag=str.lower, tag_field="do", forbid_unknown_fields=True):
@@ -97,19 +98,50 @@ class Wait(_Command, frozen=True):
 
 
 class Join(_Command, frozen=True):
-    """Fighters arrive, each entry holding a scenario's keys."""
+    """Fighters arrive, each entry holding a scenario's keys, with any new places that they name."""
 
     entries: tuple[dict[str, Value], ...]
+    places: tuple[str, ...] = ()
 
     def run(self, dealer: Dealer, fight: AnyFight) -> AnyFight:
         first = len(fight.fighters)
+        for name in self.places:
+            fight = muster.add_place(fight, {"name": name})
         for keys in self.entries:
             fight = muster.add_fighters(fight, keys, number_on=True)
-        for who in range(first, len(fight.fighters)):
+        return _welcome(dealer, fight, first)
+
+
+class Return(_Command, frozen=True):
+    """A party comes back, `days` after its last fight. `party` is a saved fight that holds only its members."""
+
+    party: str
+    days: int = 0
+    place: str | None = None
+
+    def run(self, dealer: Dealer, fight: AnyFight) -> AnyFight:
+        rules, game, first = fight.rules, fight.rules.game, len(fight.fighters)
+        with located("days"):
+            read_number(self.days, 0, limits.WAIT_DAYS)
+        party, place = load_fight(game, self.party.encode()), muster.find_place(fight, self.place)
+        # The days pass for the party alone, so everyone else sits them out as if dead.
+        away = fight.but(fighters=tuple(me.killed() for me in fight.fighters))
+        for label, me in zip(party.labels, party.fighters, strict=True):
+            with located(label.name):
+                game.enlist(rules, me.sheet)
+                me = me.but(side=muster.find_side(away, me.side), place=place, cover=None, gone=False)
+                away = muster.admit(away, game.after_fight(rules, game.review(rules, me)), label)
+        away = pass_time(dealer, away, self.days * 86_400)
+        return _welcome(dealer, away.but(fighters=fight.fighters + away.fighters[first:], clock=fight.clock), first)
+
+
+def _welcome(dealer: Dealer, fight: AnyFight, first: int) -> AnyFight:
+    for who in range(first, len(fight.fighters)):
+        if fight.fighters[who].status != "dead":
             dealer.cast(who)
             dealer.say("joins")
             fight = fight.rules.game.joined(dealer, fight, who)
-        return fight
+    return fight
 
 
 class AddPlace(_Command, frozen=True):
@@ -173,6 +205,17 @@ class Amend(_Command, frozen=True):
         return muster.under(fight, with_options(fight.rules, self.options))
 
 
+class Adopt(_Command, frozen=True):
+    """The game master changes the rules wholesale, as house rules do. `rules` is their JSON."""
+
+    rules: str
+
+    def run(self, dealer: Dealer, fight: AnyFight) -> AnyFight:
+        dealer.cast(GAME_MASTER)
+        dealer.say("amended", changes="house rules are adopted")
+        return muster.under(fight, json.decode(self.rules, type=type(fight.rules)))
+
+
 class FreeRoll(_Command, frozen=True):
     """Any dice, rolled into the log for all to see."""
 
@@ -190,7 +233,7 @@ def _listed(changes: dict[str, Value]) -> str:
     return ", ".join(f"{name} is now {value}" for name, value in changes.items())
 
 
-Command: TypeAlias = Act | Volley | NextRound | Wait | Join | AddPlace | Edit | Amend | FreeRoll
+Command: TypeAlias = Act | Volley | NextRound | Wait | Join | Return | AddPlace | Edit | Amend | Adopt | FreeRoll
 
 
 class Step(Struct, frozen=True):
