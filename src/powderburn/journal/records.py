@@ -1,0 +1,83 @@
+"""The values that the journal stores. Their fields are part of the database's format and of the export's."""
+
+from typing import Final
+
+from msgspec import Struct
+
+from powderburn.core.commands import Command
+from powderburn.core.fight import AnyFight
+from powderburn.core.notes import Note
+from powderburn.core.player import Answer, Question
+
+GAME_MASTERS_SEAT: Final = 1
+
+
+class Entry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What one step did. One that `follows` is undone with the step before it. `remarks` are for the game master."""
+
+    label: str
+    command: Command | None = None
+    answers: tuple[Answer, ...] = ()
+    notes: tuple[Note, ...] = ()
+    remarks: tuple[str, ...] = ()
+    follows: bool = False
+    ruling: bool = False
+
+
+class Pending(Struct, frozen=True, omit_defaults=True):
+    """A step that has stopped for a person.
+
+    The seats in `by_hand` throw real dice for it, and those in `rolling` have left the rest to the table.
+    `held` is dice that were typed after an ace, and wait for its next throw.
+    """
+
+    entry: Entry
+    seed: str
+    question: Question | None = None
+    by_hand: tuple[int, ...] = ()
+    rolling: tuple[int, ...] = ()
+    held: str = ""
+
+
+class Settings(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    graphic: bool = False
+    odds_for_players: bool = False
+
+
+class Saved(Struct):
+    """A fight at step `head`. The steps up to `top`, and then `shelved`, were undone and can be redone."""
+
+    id: str
+    revision: int
+    head: int
+    top: int
+    fight: AnyFight
+    settings: Settings
+    pending: Pending | None
+    shelved: Pending | None
+
+
+class Preferences(Struct, frozen=True, omit_defaults=True):
+    """`asked` says, for each `rules.kind` of choice that the seat has set, whether to ask."""
+
+    real_dice: bool = False
+    real_cards: bool = False
+    asked: dict[str, bool] = {}
+
+
+class Seat(Struct, frozen=True):
+    """The game master's seat serves every fight. A player's belongs to one, and plays some of its fighters."""
+
+    id: int
+    token: str
+    fight: str | None
+    fighters: tuple[int, ...]
+    preferences: Preferences
+
+    @property
+    def game_master(self) -> bool:
+        return self.id == GAME_MASTERS_SEAT
+
+    def asks(self, rules: str, kind: str) -> bool:
+        """Players are asked unless they say otherwise. The game master, who runs a crowd, takes the suggestion."""
+        return self.preferences.asked.get(f"{rules}.{kind}", not self.game_master)

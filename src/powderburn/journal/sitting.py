@@ -1,0 +1,164 @@
+"""Running commands on a saved fight: whom each question goes to, their answers, and the round that follows."""
+
+import re
+import secrets
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from powderburn.core import commands
+from powderburn.core.commands import Command
+from powderburn.core.dice import Die
+from powderburn.core.errors import BadInput, quote
+from powderburn.core.player import AskedDifferently, Question, typed_dice
+from powderburn.journal.labels import is_ruling, label_of
+from powderburn.journal.records import GAME_MASTERS_SEAT, Entry, Pending, Preferences, Saved, Seat
+from powderburn.journal.store import Journal
+
+MOST_TYPED = 200
+# Rounds in which nobody gets a turn are dealt one after another, but not for ever.
+_MOST_EMPTY_ROUNDS = 10
+_RESTARTED = "This release asks for other dice than the one that began the action, so the action started again."
+
+
+class Sitting:
+    """A fight with its seats. Use the methods that change it inside `Journal.editing`."""
+
+    def __init__(self, journal: Journal, saved: Saved) -> None:
+        self.journal, self.saved = journal, saved
+        self.game_master, self.players = journal.seats.game_master(), journal.seats.players(saved.id)
+
+    def seat_of(self, who: int | None) -> Seat:
+        return next((seat for seat in self.players if who in seat.fighters), self.game_master)
+
+    def asked(self, question: Question) -> Seat:
+        """The game master holds the deck, and takes any choice that would give away a hidden fighter."""
+        seat, labels = self.seat_of(question.who), self.saved.fight.labels
+        in_sight = [who for who in question.fighters if not labels[who].hidden or who in seat.fighters]
+        return self.game_master if question.kind == "card" or (question.fighters and len(in_sight) < 2) else seat
+
+    def may_answer(self, seat: Seat, question: Question) -> bool:
+        return seat.game_master or self.asked(question).id == seat.id
+
+    def prefer(self, seat: Seat, preferences: Preferences) -> None:
+        self.journal.seats.prefer(seat, preferences)
+        self.game_master, self.players = self.journal.seats.game_master(), self.journal.seats.players(self.saved.id)
+
+    def start(self, seat: Seat, command: Command, *, by_hand: bool = False, remarks: Sequence[str] = ()) -> None:
+        """Run a command that the caller has found this seat may give. `by_hand` stops for real dice."""
+        if self.saved.pending:
+            raise BadInput("another action is half finished. It must be answered or undone first.")
+        self._go_on(self._new(command, (seat.id,) * by_hand, remarks=tuple(remarks)))
+
+    def choose(self, seat: Seat, option: int) -> None:
+        pending, question = self._open(seat)
+        if question.die:
+            raise BadInput("a die is wanted here. Type what it shows.")
+        self._go_on(pending, reply=option)
+
+    def leave_to_the_table(self, seat: Seat, *, rest: bool) -> None:
+        """Roll this die or deal this card, and with `rest` all that would be asked of the same person."""
+        pending, question = self._open(seat)
+        if rest:
+            pending = replace(pending, rolling=tuple({*pending.rolling, seat.id, self.asked(question).id}))
+        self._go_on(pending, skip=True)
+
+    def type_dice(self, seat: Seat, text: str, held: str = "") -> None:
+        """Each word answers one die of this seat's. An ace stops to ask for its next throw, and holds the others."""
+        pending, question = self._open(seat)
+        if not question.die:
+            raise BadInput("a choice is wanted here. Pick from the list.")
+        words, after = _words(question.die, text), _words(question.die, held)
+        if not 1 <= len(words) <= MOST_TYPED - len(after):
+            raise BadInput(f"type what the die shows: {question.die.accepts}. The limit is {MOST_TYPED} dice at once.")
+        if question.so_far and len(question.die.read(words[0])) > 1:
+            raise BadInput(f"this die already stands at {question.so_far}. Type only its new throw.")
+        words += after
+        pending = replace(pending, by_hand=tuple({*pending.by_hand, seat.id}))
+
+        def mine(question: Question) -> bool:
+            return question.die is not None and self.may_answer(seat, question)
+
+        while True:
+            word, *words = words
+            pending, step = self._run(pending, dice=[word], also=mine if words else None)
+            if words and not step.question:
+                raise BadInput(f"that is too many dice: {quote(' '.join(words))} would be left over. Type fewer.")
+            if not words or not step.question or step.question.so_far or not mine(step.question):
+                break
+        # Dice typed past a choice, or past someone else's die, are simply asked for again.
+        self._keep(replace(pending, held=" ".join(words) if step.question and step.question.so_far else ""), step)
+
+    def _open(self, seat: Seat) -> tuple[Pending, Question]:
+        pending = self.saved.pending
+        if not pending or not pending.question or not self.may_answer(seat, pending.question):
+            raise BadInput("nothing is being asked of this seat just now.")
+        return replace(pending, held=""), pending.question
+
+    def _new(
+        self, command: Command, by_hand: tuple[int, ...] = (), *, remarks: tuple[str, ...] = (), follows: bool = False
+    ) -> Pending:
+        fight = self.saved.fight
+        entry = Entry(label_of(fight, command), command, (), (), remarks, follows, is_ruling(fight, command))
+        return Pending(entry, secrets.token_hex(16), by_hand=by_hand)
+
+    def _stops_for(self, pending: Pending, question: Question) -> bool:
+        if isinstance(pending.entry.command, commands.Join | commands.Return):
+            return False  # The newcomers have no seat, or even a name, until the step is done.
+        seat = self.asked(question)
+        if question.kind == "choice":
+            return seat.asks(self.saved.fight.rules.game.name, question.why)
+        if seat.id in pending.rolling:
+            return False
+        if question.kind == "card":
+            return seat.preferences.real_cards
+        setting_every_roll = GAME_MASTERS_SEAT in pending.by_hand and GAME_MASTERS_SEAT not in pending.rolling
+        return seat.preferences.real_dice or seat.id in pending.by_hand or setting_every_roll
+
+    def _run(
+        self,
+        pending: Pending,
+        *,
+        dice: Sequence[str] = (),
+        reply: int | None = None,
+        skip: bool = False,
+        also: Callable[[Question], bool] | None = None,
+    ) -> tuple[Pending, commands.Step]:
+        """`skip` lets the first question go unasked, and `also` stops for more than the seats have asked to."""
+
+        def asks(question: Question) -> bool:
+            nonlocal skip
+            skipped, skip = skip, False
+            return not skipped and (self._stops_for(pending, question) or bool(also and also(question)))
+
+        entry = pending.entry
+        assert entry.command is not None
+        try:
+            step = commands.run(
+                self.saved.fight, entry.command, pending.seed, answers=entry.answers, dice=dice, reply=reply, asks=asks
+            )
+        except AskedDifferently:
+            return self._run(replace(pending, entry=replace(entry, answers=(), remarks=(_RESTARTED,))))
+        entry = replace(entry, answers=tuple(step.answers), notes=tuple(step.notes))
+        return replace(pending, entry=entry, question=step.question), step
+
+    def _go_on(self, pending: Pending, *, reply: int | None = None, skip: bool = False) -> None:
+        self._keep(*self._run(pending, reply=reply, skip=skip))
+
+    def _keep(self, pending: Pending, step: commands.Step, empty_rounds: int = 0) -> None:
+        if step.question:
+            self.journal.forget_undone(self.saved)
+            self.saved.pending = pending
+            return
+        fight = step.fight
+        self.journal.append(self.saved, pending.entry, fight)
+        if fight.round and not fight.over and not fight.rules.game.up(fight) and empty_rounds < _MOST_EMPTY_ROUNDS:
+            self._keep(*self._run(self._new(commands.NextRound(), follows=True)), empty_rounds + 1)
+
+
+def _words(die: Die, text: str) -> list[str]:
+    """A phone's number pad has a point but no space, and Fudge dice are typed in a row, as in `+-0+`."""
+    words = typed_dice(text.replace(".", " "))
+    if die.kind == "fudge":
+        return [face for word in words for face in (word if re.fullmatch("[-+0\u2212]+", word) else [word])]
+    return words
