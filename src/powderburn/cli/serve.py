@@ -1,0 +1,71 @@
+"""`powderburn serve`."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+from threading import Thread
+
+import click
+
+from powderburn.cli import common
+from powderburn.core.errors import BadInput, located
+from powderburn.core.keys import read_number
+
+
+@click.command("serve")
+@click.argument("scenario", required=False)
+@click.option(
+    "--port", metavar="N", help="The port to listen on; 0 takes any free one. [default: 1876, or the next free]"
+)
+@click.option("--data", metavar="DIR", help="The folder for saved fights. [default: your data folder]")
+@click.option("--lan", is_flag=True, help="Let the players' phones join over the local network.")
+@click.option("--no-browser", is_flag=True, help="Do not open the browser.")
+@common.set_option
+@common.house_option
+def command(
+    scenario: str | None,
+    port: str | None,
+    data: str | None,
+    lan: bool,
+    no_browser: bool,
+    options: dict[str, str],
+    house: str | None,
+) -> None:
+    """Open the table in the browser.
+
+    SCENARIO is a TOML file, or an example from `powderburn rules`. If it was left unfinished, it carries on.
+    """
+    # Imported here so that `powderburn --help` stays quick.
+    import webbrowser
+
+    import uvicorn
+    from platformdirs import user_data_path
+
+    from powderburn.files.scenario import load_scenario
+    from powderburn.journal.store import Journal
+    from powderburn.web import network
+    from powderburn.web.app import create_app
+
+    if scenario is None and (house or options):
+        raise BadInput("--set and --house change a scenario's rules. Name a scenario, or use a fight's Rules page.")
+    fight = None if scenario is None else load_scenario(scenario, house, options)
+    with located("--port"):
+        number = None if port is None else read_number(port, 0, 65_535)
+    folder = user_data_path("powderburn", appauthor=False) if data is None else Path(data).expanduser()
+    with network.listen(number, lan) as listener, closing(Journal(folder)) as journal:
+        fight_id = None if fight is None else journal.resume_or_create(fight)
+        path = f"/t/{journal.seats.game_master().token}/" + (f"fights/{fight_id}" if fight_id else "")
+        url = f"http://{network.LOOPBACK}:{listener.getsockname()[1]}{path}"
+        app = create_app(journal, lan=lan)
+        click.echo(f"The game master's table: {url}")
+        if fight_id and journal.load(fight_id).head:
+            click.echo("This fight carries on where it stopped. To begin it afresh, use the table's first page.")
+        click.echo("Players join from the Seats page." if lan else "For the players' phones, start with --lan.")
+        click.echo(f"Every step is saved in {journal.database.path}. Ctrl-C closes the table.")
+        if not no_browser:
+            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        # No access log: every path holds a token.
+        config = uvicorn.Config(
+            app, log_level="warning", access_log=False, proxy_headers=False, ws="none", timeout_graceful_shutdown=3
+        )
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])

@@ -1,0 +1,74 @@
+"""The application: every route behind its guard, and what a refusal looks like."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from powderburn.core.errors import BadInput
+from powderburn.journal.database import Missing, StorageFault
+from powderburn.journal.store import Journal, Stale
+from powderburn.web import home, keeping, lab, mustering, network, rulebook, running, seating, table
+from powderburn.web.events import Changes
+from powderburn.web.guard import NO_SEAT, GameMasterOnly, Perimeter, Seated
+from powderburn.web.pages import refusal
+
+_STATUS = {Missing: 404, Stale: 409, StorageFault: 507}
+
+
+async def _refused(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.detail, error.status_code)
+    return refusal(str(error), next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400))
+
+
+async def _failed(_: Request, __: Exception) -> Response:
+    return refusal("that failed inside Powderburn, and nothing was changed. The terminal has the details.", 500)
+
+
+async def _no_seat(_: Request) -> Response:
+    return refusal(NO_SEAT, 403)
+
+
+async def _block_styles(_: Request) -> Response:
+    return Response((files("powderburn.sheets") / "templates" / "blocks.css").read_bytes(), media_type="text/css")
+
+
+@asynccontextmanager
+async def _lifespan(_: Starlette) -> AsyncIterator[None]:
+    try:
+        yield
+    finally:
+        lab.shut_down()
+
+
+def create_app(journal: Journal, *, lan: bool = False) -> Starlette:
+    """Serve it from the thread that opened the journal."""
+    game_masters = [
+        route for part in (home, running, mustering, rulebook, seating, keeping, lab) for route in part.routes
+    ]
+    seated = [
+        Route("/", home.first_page),
+        *table.routes,
+        Mount("", routes=game_masters, middleware=[Middleware(GameMasterOnly)]),
+    ]
+    app = Starlette(
+        routes=[
+            Route("/", _no_seat),
+            Route("/static/blocks.css", _block_styles),
+            Mount("/static", StaticFiles(packages=[("powderburn.web", "static")])),
+            Mount("/t/{token}", routes=seated, middleware=[Middleware(Seated)]),
+        ],
+        middleware=[Middleware(Perimeter, hosts=network.host_names() if lan else ())],
+        exception_handlers={BadInput: _refused, HTTPException: _refused, ClientDisconnect: _refused, 500: _failed},
+        lifespan=_lifespan,
+    )
+    app.state.journal, app.state.lan, app.state.changes = journal, lan, Changes()
+    return app

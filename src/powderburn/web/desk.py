@@ -1,0 +1,225 @@
+"""The panel where a seat acts: whose turn it is, an action's form, a volley, or the question that is waiting."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from powderburn.core import muster
+from powderburn.core.actions import Action, Aimed
+from powderburn.core.blocks import Block
+from powderburn.core.commands import Standing, build_action
+from powderburn.core.dice import Die
+from powderburn.core.errors import BadInput
+from powderburn.core.fight import AnyFight
+from powderburn.core.keys import Field, Value, fields
+from powderburn.core.notes import Line
+from powderburn.journal.records import Pending
+from powderburn.lab.intervals import chance_in_words
+from powderburn.lab.odds import attack_chances
+from powderburn.web import forms, offers
+from powderburn.web.board import is_empty, names_of
+from powderburn.web.visit import Visit
+
+
+class Button(NamedTuple):
+    """An action with no keys is done at once. The others link to their form."""
+
+    action: str
+    label: str
+    link: str | None
+    ruling: bool
+
+
+class Card(NamedTuple):
+    """One fighter in full, with what this seat may have them do."""
+
+    name: str
+    side: str
+    condition: str
+    place: str
+    note: str
+    blocks: list[Block]
+    buttons: list[Button]
+    out_of_turn: bool
+    attacks: bool
+
+
+def card(visit: Visit, who: int) -> Card:
+    fight, sight, offered = visit.fight, visit.sight, offers.open_actions(visit, who)
+    me, name = fight.fighters[who], sight.name(who)
+    return Card(
+        name,
+        me.side,
+        sight.condition(who),
+        me.place.name if me.place else "",
+        fight.labels[who].note if sight.game_master else "",
+        [block for block in sight.blocks(who) if not is_empty(block)],
+        [
+            Button(action, kind.label, visit.link(who=name, action=action) if fields(kind) else None, kind.ruling)
+            for action, kind in offered.items()
+        ],
+        sight.game_master and not fight.over and who not in visit.game.up(fight),
+        any(offers.is_attack(kind) and kind.takes_turn for kind in offered.values()),
+    )
+
+
+def ruling_fields(visit: Visit) -> dict[str, dict[str, Field]]:
+    """What the game master can set on a fighter, under the names of `Edit`'s parts."""
+    entry = {name: field for name, field in (fields(Standing) | fields(muster.Entry)).items() if name != "count"}
+    return {"state": fields(visit.game.state_type), "entry": entry, "sheet": fields(visit.game.sheet_type)}
+
+
+def ruling_inputs(visit: Visit, who: int) -> dict[str, list[forms.Input]]:
+    fight, rules = visit.fight, visit.fight.rules
+    me, label = fight.fighters[who], fight.labels[who]
+    entry: dict[str, Value] = {"status": me.status, "maimed": me.maimed, "gone": me.gone, "side": me.side}
+    entry |= {"name": label.name, "hidden": label.hidden, "note": " ".join(label.note.split())}
+    entry["place"] = me.place.name if me.place else None
+    values = {"entry": entry, "state": forms.held(me.state, rules), "sheet": forms.held(me.sheet, rules)}
+    places = [place.name for place in fight.places]
+    return {
+        part: forms.inputs(known, rules, values[part], prefix=f"{part}.", places=places)
+        for part, known in ruling_fields(visit).items()
+    }
+
+
+class Order(NamedTuple):
+    """An action's form. `summary` is the keys that differ from the usual, so that none applies unnoticed."""
+
+    who: str
+    action: str
+    label: str
+    help: str
+    attack: bool
+    target: Card | None
+    distance: str
+    inputs: list[forms.Input]
+    summary: list[str]
+    others: list[Button]
+    out_of_turn: bool
+    keys: dict[str, Value]
+
+
+def order_form(visit: Visit, who: int, kind: type[Action], target: int | None) -> Order:
+    fight, sight, query = visit.fight, visit.sight, visit.request.query_params
+    keys = offers.starting_keys(visit, who, kind, target)
+    if sight.lookup(query.get("key.target")) is not None:
+        keys = offers.posted_keys(visit, kind, query)
+    known = fields(kind)
+    named = {key: sight.name(int(str(each))) if known[key].kind == "fighter" else each for key, each in keys.items()}
+    fighters = [sight.name(other) for other in sight.seen]
+    places = [place.name for place in fight.places]
+    inputs = forms.inputs(known, fight.rules, named, prefix="key.", fighters=fighters, places=places)
+    usual = forms.inputs(known, fight.rules, prefix="key.")
+    target = aimed if isinstance(aimed := keys.get("target"), int) else target
+    distance = None if target is None else fight.fighters[who].distance(fight.fighters[target])
+    at = None if target is None else sight.name(target)
+    return Order(
+        sight.name(who),
+        kind.name,
+        kind.label,
+        " ".join((kind.__doc__ or "").split()),
+        offers.is_attack(kind) and target is not None,
+        None if target is None else card(visit, target),
+        "" if distance is None else f"{distance:.0f} {visit.game.unit}",
+        inputs,
+        [
+            f"{each.label.lower()}: {each.value.replace('_', ' ').replace(',', ', ')}"
+            for each, default in zip(inputs, usual, strict=True)
+            if each.value != default.value and each.name != "key.target"
+        ],
+        [
+            Button(name, other.label, visit.link(who=sight.name(who), action=name, target=at), False)
+            for name, other in offers.open_actions(visit, who).items()
+            if at and issubclass(other, Aimed) and other is not kind and not other.ruling
+        ],
+        kind.takes_turn and not fight.over and who not in visit.game.up(fight),
+        keys,
+    )
+
+
+class Outlook(NamedTuple):
+    chances: tuple[tuple[str, str], ...] = ()
+    sampled: bool = False
+    refusal: str = ""
+
+
+def outlook(visit: Visit, who: int, order: Order) -> Outlook:
+    """The chances of an attack, if the seat may have them. This may take a moment, and touches no database."""
+    fight = visit.fight
+    if not visit.seat.game_master:
+        if not visit.saved.settings.odds_for_players:
+            return Outlook()
+        # A hidden bystander must not move a player's odds.
+        for other in set(range(len(fight.fighters))).difference(visit.sight.seen):
+            fight = fight.put(other, fight.fighters[other].but(gone=True))
+    try:
+        action = build_action(fight, who, order.action, order.keys)
+        return _outlook(fight, who, action) if isinstance(action, Aimed) else Outlook()
+    except BadInput as error:
+        return Outlook(refusal=visit.sight.masked(str(error)))
+
+
+@lru_cache(maxsize=64)
+def _outlook(fight: AnyFight, who: int, action: Aimed) -> Outlook:
+    found = attack_chances(fight, who, action)
+    named = (("to hit", found.hit), ("to drop", found.drops), ("to kill", found.kills))
+    chances = tuple((label, chance_in_words(each, interval=False)) for label, each in named)
+    return Outlook(chances, found.hit.low != found.hit.high)
+
+
+class Asking(NamedTuple):
+    """A waiting question. For a seat that may not answer it, only `lines` and `waiting_for` are filled in."""
+
+    lines: list[Line]
+    waiting_for: str
+    kind: str = ""
+    key: str = ""
+    heading: str = ""
+    prompt: str = ""
+    die: Die | None = None
+    so_far: int = 0
+    held: str = ""
+    options: tuple[tuple[str, str, bool], ...] = ()
+    may_cancel: bool = False
+
+
+def asking(visit: Visit, pending: Pending) -> Asking:
+    sight, question = visit.sight, pending.question
+    assert question is not None
+    asked, lines = visit.sitting.asked(question), sight.lines(pending.entry.notes)
+    players = [who for who in sight.seen if who in asked.fighters]
+    waiting_for = "" if asked.id == visit.seat.id else names_of(sight, players) or "the game master"
+    if not visit.sitting.may_answer(visit.seat, question):
+        return Asking(lines, waiting_for)
+    cast = [sight.name(who) for who in (question.actor, question.target) if who is not None]
+    prompt = sight.masked(question.why[:1].upper() + question.why[1:])
+    if question.kind == "choice":
+        prompt = visit.game.words.choices.get(question.why, prompt)
+    elif question.count > 1:
+        prompt += f": die {question.number} of {question.count}"
+    options = [(str(at), sight.masked(option), at == question.suggested) for at, option in enumerate(question.options)]
+    if question.fighters:
+        seen = [who for who in question.fighters if sight.sees(who)]
+        suggested = who if (who := question.fighters[question.suggested]) in seen else seen[0]
+        options = [(sight.name(who), sight.name(who), who == suggested) for who in seen]
+    return Asking(
+        lines,
+        waiting_for,
+        question.kind,
+        f"{visit.saved.head}-{len(pending.entry.answers)}" if sight.game_master else str(len(lines)) + prompt,
+        " at ".join(dict.fromkeys(cast)),
+        prompt if question.who is None else f"{sight.name(question.who)}: {prompt[:1].lower()}{prompt[1:]}",
+        question.die,
+        question.so_far,
+        pending.held,
+        tuple(options),
+        may_cancel(visit),
+    )
+
+
+def may_cancel(visit: Visit) -> bool:
+    """A player may think again until the first die is thrown."""
+    pending = visit.saved.pending
+    if not pending or pending.entry.answers or visit.seat.game_master:
+        return False
+    return getattr(pending.entry.command, "who", None) in visit.sight.own

@@ -1,0 +1,81 @@
+"""The log, worded for one seat as it is shown."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from powderburn.core import notation
+from powderburn.core.blocks import Body
+from powderburn.core.commands import NextRound
+from powderburn.core.errors import BadInput
+from powderburn.core.notes import Line
+from powderburn.journal.records import Entry
+from powderburn.web.board import for_chat
+from powderburn.web.sight import Sight
+from powderburn.web.visit import Visit
+
+RECENT_STEPS = 14
+_MOST_BODIES = 3
+
+
+class Told(NamedTuple):
+    """One step. `lines` tell the story, and `detail` has every die and sum behind it."""
+
+    number: int
+    lines: list[Line]
+    detail: list[Line]
+    remarks: tuple[str, ...]
+    ruling: bool
+    new_round: bool
+    text: str
+
+
+def tell(visit: Visit, number: int, entry: Entry) -> Told:
+    sight = visit.sight
+    every = sight.lines(entry.notes)
+    lines = [line for line in every if not line.minor]
+    if not lines and sight.game_master:
+        lines = [Line(entry.label[:1].upper() + entry.label[1:] + ".", "", False, False)]
+    lines += _meanings(sight, entry)
+    # What the game master copies is bound for the players' chat.
+    shared = visit.shareable.lines(entry.notes) if sight.game_master else every
+    return Told(
+        number,
+        lines,
+        every if any(line.minor for line in every) else [],
+        entry.remarks if sight.game_master else (),
+        sight.game_master and (entry.ruling or any(line.ruling for line in every)),
+        isinstance(entry.command, NextRound),
+        for_chat([str(line) for line in shared if not line.minor]),
+    )
+
+
+def _meanings(sight: Sight, entry: Entry) -> list[Line]:
+    """A free roll's dice, said back in words."""
+    for note in entry.notes:
+        if note.kind == "free_roll" and sight.lines([note]):
+            with suppress(BadInput):
+                dice = str(note.values.get("dice", ""))
+                said = [f"That is {notation.in_words(notation.parse(dice))}.", *notation.warnings(dice)]
+                return [Line("", text, False, False) for text in said]
+    return []
+
+
+def story(visit: Visit, last: int, steps: int) -> list[Told]:
+    """Newest first."""
+    entries = visit.journal.entries(visit.saved.id, max(1, last - steps + 1), last)
+    told = (tell(visit, number, entry) for number, entry in reversed(entries.items()))
+    return [each for each in told if each.lines]
+
+
+def fresh_wounds(visit: Visit, number: int) -> list[tuple[str, Body]]:
+    """The body of each fighter whom this step wounded, with the new wounds alone."""
+    before, after = (visit.journal.fight_at(visit.saved.id, at) for at in (number - 1, number))
+    found = []
+    for who, (was, now) in enumerate(zip(before.fighters, after.fighters, strict=False)):
+        if was.state != now.state and visit.sight.sees(who):
+            old = [mark for block in visit.game.show_in(before, who) if isinstance(block, Body) for mark in block.marks]
+            for block in visit.game.show_in(after, who):
+                if isinstance(block, Body) and (block.public or visit.sight.knows(who)):
+                    marks = tuple(mark for mark in block.marks if block.marks.count(mark) > old.count(mark))
+                    found += [(visit.sight.name(who), Body(block.label, marks))] if marks else []
+    return found[:_MOST_BODIES]

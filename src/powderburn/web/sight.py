@@ -1,0 +1,93 @@
+"""What one seat may see of a fight. Every name, block, note and message for a page is built through here."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from powderburn.core.account import condition, verdict
+from powderburn.core.blocks import Block
+from powderburn.core.errors import BadInput
+from powderburn.core.fight import AnyFight
+from powderburn.core.notes import Line, Note, word
+from powderburn.core.ruleset import AnyRuleSet
+from powderburn.journal.records import Seat
+
+UNSEEN = "Someone unseen"
+
+
+class Sight:
+    """A player sees all but the hidden, and knows the numbers of their own side.
+
+    Pages and forms refer to fighters by name, since a gap in their numbers would give a hidden one away.
+    """
+
+    def __init__(self, fight: AnyFight, seat: Seat, graphic: bool = False) -> None:
+        self.fight, self.game_master, self.graphic = fight, seat.game_master, graphic
+        self.game: AnyRuleSet = fight.rules.game
+        everyone = range(len(fight.fighters))
+        self.own: Sequence[int] = everyone if seat.game_master else [who for who in everyone if who in seat.fighters]
+        self.seen = [who for who in everyone if self.sees(who)]
+        self._sides = {fight.fighters[who].side for who in self.own}
+
+    def sees(self, who: int) -> bool:
+        return who in self.own or not self.fight.labels[who].hidden
+
+    def knows(self, who: int | None) -> bool:
+        """None stands for the game master."""
+        if self.game_master or who is None:
+            return self.game_master
+        return self.sees(who) and self.fight.fighters[who].side in self._sides
+
+    def name(self, who: int) -> str:
+        return self.fight.name(who) if self.sees(who) else UNSEEN
+
+    def lookup(self, name: str | None) -> int | None:
+        return self._by_name.get(name or "")
+
+    def find(self, name: object) -> int:
+        """A hidden fighter gets the same refusal as one who does not exist."""
+        who = self.lookup(str(name))
+        if who is None:
+            raise BadInput("there is no such fighter. Pick one from the fight.")
+        return who
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return {self.fight.name(who): who for who in self.seen}
+
+    @cached_property
+    def _names(self) -> re.Pattern[str]:
+        longest_first = sorted((label.name for label in self.fight.labels), key=len, reverse=True)
+        return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+
+    def masked(self, text: str) -> str:
+        """Free text from a rule set, without the names of hidden fighters."""
+        if len(self.seen) == len(self.fight.fighters):
+            return text
+        return self._names.sub(lambda found: found[0] if found[0] in self._by_name else UNSEEN.lower(), text)
+
+    def blocks(self, who: int) -> list[Block]:
+        known = self.knows(who)
+        return [block for block in self.game.show_in(self.fight, who) if known or block.public]
+
+    def condition(self, who: int) -> str:
+        """How long an enemy has to live is one of their numbers."""
+        me = self.fight.fighters[who]
+        return condition(self.fight if self.knows(who) else self.fight.put(who, me.but(timers=())), who)
+
+    def verdict(self) -> str:
+        sides = {None, *(self.fight.fighters[who].side for who in self.seen)}
+        return verdict(self.fight) if self.fight.winner in sides else "The fight is over."
+
+    def lines(self, notes: Iterable[Note]) -> list[Line]:
+        worded = (self._line(note) for note in notes)
+        return [line for line in worded if line]
+
+    def _line(self, note: Note) -> Line | None:
+        cast = [who for who in (note.actor, note.target) if who is not None]
+        if cast and not any(map(self.sees, cast)):
+            return None
+        if not self.game_master:
+            values = {name: self.masked(each) if isinstance(each, str) else each for name, each in note.values.items()}
+            note = Note(note.kind, values, note.actor, note.target)
+        return word(note, self.game.words, self.name, graphic=self.graphic, knows=self.knows)
