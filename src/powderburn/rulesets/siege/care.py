@@ -50,7 +50,9 @@ class Treat(Pair, frozen=True):
 
     @classmethod
     def offered(cls, fight: SiegeFight, who: int) -> bool:
-        return can_act(fight.fighters[who])
+        me = fight.fighters[who]
+        others = (other for number, other in enumerate(fight.fighters) if number != who)
+        return can_act(me) and any(map(needs_treatment, others))
 
     def meet(self, dealer: Dealer, rules: SiegeRules, me: Character, foe: Character) -> Met:
         if not me.in_reach(foe):
