@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import tomllib
 import zipfile
 
@@ -147,6 +148,16 @@ def test_a_workbook_that_defines_entities_is_refused():
     data = io.BytesIO(workbook(ROWS))
     with zipfile.ZipFile(data, "a") as book:
         book.writestr("xl/more.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>')
+    with pytest.raises(BadInput, match="damaged"):
+        read_roster(data.getvalue(), RULES)
+
+
+def test_a_workbook_whose_tabs_all_name_one_large_part_is_refused():
+    data = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook(ROWS))) as old, zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            part = re.sub(rb"<sheet .*?/>", lambda tab: tab[0] * 5_000, old.read(name))
+            new.writestr(name, part.replace(b"<sheetPr", b" " * 4_000_000 + b"<sheetPr"))
     with pytest.raises(BadInput, match="damaged"):
         read_roster(data.getvalue(), RULES)
 

@@ -68,9 +68,22 @@ def workbook_tabs(data: bytes) -> dict[str, list[Row]]:
         raise BadInput(f"it is damaged, or is not an xlsx workbook. {_SAVE_AGAIN}") from None
 
 
+class _Metered(io.BytesIO):
+    """Many tabs can name one part of a workbook, which would then be parsed again for each."""
+
+    left = 3 * limits.UNPACKED_BYTES
+
+    def read(self, size: int | None = -1) -> bytes:
+        data = super().read(size)
+        self.left -= len(data)
+        if self.left < 0:
+            raise zipfile.BadZipFile
+        return data
+
+
 def _repacked(data: bytes) -> io.BytesIO:
     """The workbook uncompressed, so that its true size is known before it is parsed."""
-    plain, left = io.BytesIO(), limits.UNPACKED_BYTES
+    plain, left = _Metered(), limits.UNPACKED_BYTES
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(plain, "w") as unpacked:
         for member in packed.infolist():
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

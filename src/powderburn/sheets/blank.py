@@ -9,7 +9,7 @@ from typing import Any
 
 from powderburn import registry
 from powderburn.core import muster
-from powderburn.core.blocks import Block, Body, Gauge, Stat, Track
+from powderburn.core.blocks import Block, Body, Gauge, Stat, Text, Track
 from powderburn.core.errors import BadInput
 from powderburn.core.keys import fields
 from powderburn.core.rules import Rules
@@ -17,7 +17,7 @@ from powderburn.files.scenario import parse_scenario
 
 
 def blank_blocks(rules: Rules) -> list[Block]:
-    """A Stat with no value is a line to write on."""
+    """A Stat or Text with no value is a line to write on."""
     alike: dict[tuple[type, str], list[Any]] = {}
     for keys in _stand_ins(rules):
         with suppress(BadInput):  # House rules may have taken away a stand-in's weapon.
@@ -44,10 +44,16 @@ def _blanks(blocks: list[Block]) -> Iterator[Block]:
     first = blocks[0]
     if isinstance(first, Body):
         yield Body(first.label, ())
+    elif isinstance(first, Text):
+        yield Text(first.label, "")
     elif not isinstance(first, Gauge):
         yield Stat(first.label, "")
     elif first.bar:
-        yield from (Stat(track.label or first.label, "") for track in first.tracks)
+        labels = (
+            track.label if first.label in track.label else f"{first.label} {track.label.lower()}".strip()
+            for track in first.tracks
+        )
+        yield from (Stat(label, "") for label in dict.fromkeys((first.label, *labels)))
     else:
         alike: dict[str, list[Track]] = {}
         for track in (track for block in blocks if isinstance(block, Gauge) for track in block.tracks):

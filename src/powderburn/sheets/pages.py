@@ -10,10 +10,12 @@ from powderburn.core.keys import fields
 from powderburn.core.rules import Rules, charts
 from powderburn.files.starter import changed_charts, changed_options
 from powderburn.sheets.blank import blank_blocks
-from powderburn.sheets.layout import fitted
+from powderburn.sheets.layout import Page, fitted
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+
+_EASY_SIZE = 8
 
 
 class _Front(NamedTuple):
@@ -60,12 +62,17 @@ def wound_sheet(rules: Rules, fight: AnyFight | None = None, who: int | None = N
     return (
         _templates()
         .get_template("wounds.html")
-        .render(game=game, house=house, fronts=fronts, back=fitted(_back(rules), graphic, house), graphic=graphic)
+        .render(game=game, house=house, fronts=fronts, back=_back(rules, graphic, house), graphic=graphic)
     )
 
 
-def _back(rules: Rules) -> list[Block]:
-    """The longest rolled chart. Rules that roll on none get their whole reference."""
-    blocks = list(rules.game.reference(rules))
-    rolled = [block for block in blocks if isinstance(block, Chart) and block.dice]
-    return [max(rolled, key=lambda chart: len(chart.rows))] if rolled else blocks
+def _back(rules: Rules, graphic: bool, house: str) -> Page:
+    """The whole reference if it stays easy to read, or else its longest rolled chart."""
+    blocks = rules.game.reference(rules)
+    whole, rolled = (
+        fitted(blocks, graphic, house),
+        [block for block in blocks if isinstance(block, Chart) and block.dice],
+    )
+    if whole.size >= _EASY_SIZE or not rolled:
+        return whole
+    return fitted([max(rolled, key=lambda chart: len(chart.rows))], graphic, house)
