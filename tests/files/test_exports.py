@@ -7,14 +7,18 @@ import json
 import os
 
 import pytest
-from helpers import CASES, ROOT, cli, cli_json, refusal
+from helpers import CASES, ROOT, Game, cli, cli_json, refusal
 from markdown_it import MarkdownIt
 
 from powderburn import BadInput, registry
 from powderburn.cli.output import write_file
+from powderburn.core.commands import Act, NextRound
 from powderburn.core.notation import parse
 from powderburn.files.exports import charts_markdown, csv_text, foundry_tables, safe_file_name
 from powderburn.files.house import customised
+from powderburn.journal.records import Entry, Saved, Settings
+from powderburn.journal.store import pack
+from powderburn.journal.transfer import export_fight
 
 HOUSE = ROOT / "tests" / "fixtures" / "house-1.toml"
 RULES = registry.rule_set("bigwet").rules
@@ -145,6 +149,29 @@ def test_a_recap_tells_the_fight_that_play_does():
         assert fate["condition"] in shown[shown.index(fate["name"]) + 1]
     assert any(line.startswith("Wound, ") for line in shown)
     assert "--seed" in cli("export recap bigwet-duel").stderr
+
+
+def test_a_recap_and_a_sheet_of_a_fight_from_the_table_leave_out_what_was_undone(tmp_path):
+    game = Game("bigwet", {"score": 44}, {"score": 44}, initiative="listed")
+    steps = [pack(Entry("the start"), game.fight)]
+    for command, dice in (
+        (NextRound(), ""),
+        (Act(0, "attack", {"target": 1}), "20 5"),
+        (Act(1, "attack", {"target": 0}), "20 6"),
+    ):
+        step = game.run(command, dice)
+        steps.append(pack(Entry("a step", command, notes=tuple(step.notes)), step.fight))
+    path = tmp_path / "fight.json"
+    path.write_bytes(export_fight(Saved("", 1, 2, 3, game.fight, Settings(), None, None), steps))
+    for document in (
+        cli("export recap", path).stdout,
+        cli("sheet bigwet --fighter B --fight", path).stdout.partition("</section>")[0],
+    ):
+        assert "One cracked rib (row 25)" in document and "liver" not in document
+    assert "- A hits B." in cli("export recap", path).stdout
+    assert "Leave out --seed" in refusal("export recap --seed 1", path)
+    path.write_text("{}")
+    assert "not an exported fight" in refusal("export recap", path)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Each limit, just inside and just past, in a process with a cap on memory and on processor time."""
 
 import io
+import json
 import os
 import subprocess
 import sys
@@ -11,6 +12,10 @@ from helpers import ROOT
 from openpyxl import Workbook
 
 from powderburn.core import limits
+from powderburn.files.scenario import build_fight, parse_scenario
+from powderburn.journal.records import Entry, Saved, Settings
+from powderburn.journal.store import pack
+from powderburn.journal.transfer import export_fight
 
 pytest.importorskip("resource")
 
@@ -57,6 +62,16 @@ def workbook(tabs=1, last=None, size=None):
     return data.getvalue()
 
 
+def tagged(count):
+    data = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook())) as old, zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as new:
+        parts = {name: old.read(name) for name in old.namelist()}
+        empty = b"<c/>" * (count - 2 - b"".join(parts.values()).count(b"<"))
+        for name, part in parts.items():
+            new.writestr(name, part.replace(b"</sheetData>", b"<row>" + empty + b"</row></sheetData>"))
+    return data.getvalue()
+
+
 def spanning(cells):
     """Formatted empty cells, far to the right. The header and Doc are the other six."""
 
@@ -76,6 +91,16 @@ def weapons(count):
 def settings(count):
     lines = [f'"weapons.Gun {n // 2}.{("holds", "shots")[n % 2]}" = 1' for n in range(count)]
     return weapons(500) + "\n".join(["[options]", *lines]).encode()
+
+
+def exported(steps=0):
+    """A fight file whose later steps change nothing."""
+    start = pack(Entry("the start"), build_fight(parse_scenario(scenario())))
+    saved = Saved("", 1, 0, 0, build_fight(parse_scenario(scenario())), Settings(), None, None)
+    file = json.loads(export_fight(saved, [start]))
+    return json.dumps(
+        file | {"head": steps, "steps": file["steps"] + [{"entry": {"label": "a wait"}}] * steps}
+    ).encode()
 
 
 # Each limit's figure, and a command whose size is its argument.
@@ -100,6 +125,7 @@ LIMITS = {
     "ROSTER_ROWS": (5_000, lambda n: [*ROSTER, (HEADER + "\n" * (n - 1) + "Doc,a,9").encode()]),
     "ROSTER_COLUMNS": (200, lambda n: [*ROSTER, workbook(last=lambda tab: tab.cell(1, n, "wet"))]),
     "UNPACKED_BYTES": (5_000_000, lambda n: [*ROSTER, workbook(size=n)]),
+    "WORKBOOK_TAGS": (250_000, lambda n: [*ROSTER, tagged(n)]),
     "WORKBOOK_TABS": (50, lambda n: [*ROSTER, workbook(tabs=n)]),
     "WORKBOOK_CELLS": (2_000_000, lambda n: [*ROSTER, workbook(last=spanning(n))]),
     "RUNS": (100_000_000, lambda n: ["simulate", scenario(), "--runs", n, "--precision", "5%"]),
@@ -108,6 +134,8 @@ LIMITS = {
         500,
         lambda n: ["odds", "bigwet", "--vary", f"score=1..{20 if n == 500 else 21}", "--vary", f"wet=1..{525 - n}"],
     ),
+    "a fight file": (64_000_000, lambda n: ["export", "recap", exported().ljust(n)]),
+    "its steps": (10_000, lambda n: ["export", "recap", exported(n)]),
     "bullets": (100, lambda n: ["odds", "bigwet", "--score", 44, "--weapon", "automatic", "--shots", n]),
 }
 

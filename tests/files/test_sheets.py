@@ -1,6 +1,5 @@
 """Printed sheets: what they show, and that Chromium fits each on its page."""
 
-import os
 import re
 import shutil
 
@@ -33,7 +32,7 @@ def pages():
         return a4
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page()
         tab.emulate_media(media="print")
         yield count
@@ -92,8 +91,8 @@ def test_a_fudge_gauge_has_the_fighters_own_boxes(health, boxes):
 
 
 def test_the_command_fills_in_one_fighter():
-    page = front(cli("sheet bigwet --fight bigwet-duel --fighter jacobs").stdout)
-    assert "<b>Jacobs</b>" in page and "<b>30/30</b>" in page and "6/100" in page
+    page = front(cli("sheet bigwet --fighter zoë --fight", HOUSE.with_name("scenario-1.toml")).stdout)
+    assert "<b>Zoë</b>" in page and "<b>2/2</b>" in page and "6/100" in page
     assert "Did you mean 'Jacobs'" in refusal("sheet bigwet --fight bigwet-duel --fighter Jacob")
     assert "sheet bigwet" in refusal("sheet fudge --fight bigwet-duel")
     assert "--fight" in refusal("sheet bigwet --fighter Jacobs")

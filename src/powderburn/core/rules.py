@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -47,6 +47,9 @@ R = TypeVar("R", bound=Rules)
 
 class Row(Struct, frozen=True, kw_only=True, cache_hash=True, forbid_unknown_fields=True):
     """A row of a chart. It has a `name`, a `roll` of type Span, or both."""
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
 
 
 @dataclass(frozen=True, eq=False)

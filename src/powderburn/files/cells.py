@@ -83,7 +83,7 @@ class _Metered(io.BytesIO):
 
 def _repacked(data: bytes) -> io.BytesIO:
     """The workbook uncompressed, so that its true size is known before it is parsed."""
-    plain, left = _Metered(), limits.UNPACKED_BYTES
+    plain, left, tags = _Metered(), limits.UNPACKED_BYTES, 0
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(plain, "w") as unpacked:
         for member in packed.infolist():
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -95,6 +95,8 @@ def _repacked(data: bytes) -> io.BytesIO:
                 raise BadInput(
                     f"it is too large once unpacked. The limit is {limits.UNPACKED_BYTES:,} bytes. Save it as CSV."
                 )
+            if (tags := tags + part.count(b"<")) > limits.WORKBOOK_TAGS:
+                raise BadInput(f"it holds too much. The limit is {limits.WORKBOOK_TAGS:,} XML tags. Save it as CSV.")
             if b"<!ENTITY" in part.replace(b"\0", b""):  # Entities could swell it again.
                 raise zipfile.BadZipFile
             unpacked.writestr(member.filename, part)
