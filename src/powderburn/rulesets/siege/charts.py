@@ -1,8 +1,6 @@
 """The rows of SIEGE's charts."""
 
-from typing import Annotated, Literal, Self, TypeAlias
-
-from msgspec.structs import replace
+from typing import Annotated, Literal, TypeAlias
 
 from powderburn.kit import Key, Name, Row, Span
 
@@ -35,9 +33,6 @@ class Location(Row, frozen=True, kw_only=True):
     lost: Annotated[int, Key("A bone roll of this or less loses the limb.", 0, 100)] = 0
     weeks: Annotated[str | None, Key("Weeks to heal after treatment.", kind="dice")] = None
     graphic: Annotated[str, Key("The wound in graphic words. {side} becomes left or right.", high=200)] = ""
-
-    def but(self, **changes: object) -> Self:
-        return replace(self, **changes)
 
 
 class Weapon(Row, frozen=True, kw_only=True):

@@ -1,5 +1,7 @@
 """What harm does to a SIEGE fighter, at once and over time."""
 
+from collections.abc import Callable
+
 from powderburn.kit import Dealer, Solo, Status
 from powderburn.rulesets.siege.attack import Harm
 from powderburn.rulesets.siege.fighter import (
@@ -129,33 +131,54 @@ _DEADLY = (Heart, Lungs, Guts, Ebb)
 TIMED = (*_DEADLY, Die, ComeTo, Stunned, Rest, Mend)
 
 
-def _running(me: Character, action: type[Solo], wanted: object, seconds: int) -> Character:
-    if bool(wanted) == bool(me.timer(action)):
-        return me
-    return me.start(seconds, action()) if wanted else me.stop(action)
-
-
-def _can_fail(rules: SiegeRules, saver: Saver, cl: int) -> bool:
+def _can_fail(
+    rules: SiegeRules, me: Character, next_save: Callable[[SiegeRules, Character], tuple[Saver, int]]
+) -> bool:
     """Under difficulty=literal the saves get easier, and they stop once none can fail."""
-    return rules.difficulty != "literal" or saver.needs(cl) > 1
+    if rules.difficulty != "literal":
+        return True
+    saver, cl = next_save(rules, me)
+    return saver.needs(cl) > 1
 
 
 def _over(injury: Injury) -> bool:
     return injury.treated and injury.grade == "hurt" and not injury.weeks and injury.effects.clock == "none"
 
 
-def _injury_clocks(rules: SiegeRules, me: Character) -> Character:
-    me = me.changed(injuries=tuple([injury for injury in me.state.injuries if not _over(injury)]))
-    me = me if any(injury.needs_aid for injury in in_force(me)) else me.changed(aided=False)
-    lungs, guts = on_clock(me, "lungs"), on_clock(me, "guts")
-    me = me if lungs else me.changed(lung_saves=0, fainted=False)
-    me = me if guts else me.changed(gut_saves=0, gut_failures=0)
-    me = _running(me, Heart, on_clock(me, "heart"), ROUND)
-    me = _running(me, Lungs, lungs and _can_fail(rules, *lungs_save(rules, me)), rules.lungs_minutes * MINUTE)
-    festers = guts and (guts_treated(me) or _can_fail(rules, *guts_save(rules, me)))
-    me = _running(me, Guts, festers, rules.guts_minutes * MINUTE)
+def _tidied(me: Character) -> Character:
+    """Without the injuries that are over, and whatever went with them."""
+    injuries = tuple([injury for injury in me.state.injuries if not _over(injury)])
+    clocks = {injury.effects.clock for injury in injuries}
+    state = me.state.but(injuries=injuries, aided=me.state.aided and any(each.needs_aid for each in in_force(me)))
+    state = state if "lungs" in clocks else state.but(lung_saves=0, fainted=False)
+    return me.but(state=state if "guts" in clocks else state.but(gut_saves=0, gut_failures=0))
+
+
+def _dangers(rules: SiegeRules, me: Character) -> dict[type[Solo], int]:
+    """The deadly clocks that should be running, each with its period."""
+    clocks = {injury.effects.clock for injury in me.state.injuries}
+    due: dict[type[Solo], int] = {}
+    if "heart" in clocks:
+        due[Heart] = ROUND
+    if "lungs" in clocks and _can_fail(rules, me, lungs_save):
+        due[Lungs] = rules.lungs_minutes * MINUTE
+    if "guts" in clocks and (_can_fail(rules, me, guts_save) or guts_treated(me)):
+        due[Guts] = rules.guts_minutes * MINUTE
+    if hit_points(me) <= rules.dying_at and not me.state.stable:
+        due[Ebb] = ROUND
+    return due
+
+
+def _with_timers(me: Character, due: dict[type[Solo], int], resting: bool) -> Character:
+    """Start what is due and not yet running, and stop what no longer applies."""
+    kept = {action.name for action in due} | ({Stunned.name, Rest.name} if resting else {Stunned.name})
     healing = {(injury.key,) for injury in me.state.injuries if injury.weeks}
-    return me.but(timers=tuple([each for each in me.timers if each.action != Mend.name or each.args in healing]))
+    me = me.but(timers=tuple([timer for timer in me.timers if timer.action in kept or timer.args in healing]))
+    running = {timer.action for timer in me.timers}
+    for action, seconds in due.items():
+        if action.name not in running:
+            me = me.start(seconds, action())
+    return me
 
 
 def settle(rules: SiegeRules, me: Character) -> Character:
@@ -163,18 +186,16 @@ def settle(rules: SiegeRules, me: Character) -> Character:
     hp = hit_points(me)
     if hp <= rules.dead_at or me.status == "dead":
         return me.changed(hp_lost=min(me.state.hp_lost, MOST_LOST), status="dead").killed()
-    me = _injury_clocks(rules, me)
-    state = me.state
-    me = _running(me, ComeTo, state.knockout and hp > 0, state.knockout * MINUTE)
-    me = _running(me, Ebb, hp <= rules.dying_at and not state.stable, ROUND).stop(Die)
-    if ebb := me.timer(Ebb):
+    me = _tidied(me)
+    state, dangers = me.state, _dangers(rules, me)
+    waking: dict[type[Solo], int] = {ComeTo: state.knockout * MINUTE} if state.knockout and hp > 0 else {}
+    me = _with_timers(me, dangers | waking, resting=state.hp_lost > 0 and not dangers)
+    if Ebb in dangers and (ebb := me.timer(Ebb)):
         me = me.start(ebb.seconds + (hp - rules.dead_at - 1) * ROUND, Die())
-    in_danger = any(me.timer(action) for action in _DEADLY)
-    me = me.stop(Rest) if in_danger or not state.hp_lost else me
     conscious = hp > 0 and not state.knockout and not state.fainted
-    status: Status = "standing" if conscious else "dying" if in_danger else "down"
+    status: Status = "standing" if conscious else "dying" if dangers else "down"
     stable = state.stable and hp <= rules.dying_at
-    return me.but(status=status).changed(status=status, prone=state.prone or not conscious, stable=stable)
+    return me.but(status=status, state=state.but(status=status, prone=state.prone or not conscious, stable=stable))
 
 
 def told(dealer: Dealer, rules: SiegeRules, me: Character) -> Character:
