@@ -201,7 +201,10 @@ def test_the_template_is_one_row_of_keys():
 
 
 @pytest.mark.parametrize("example", registry.examples())
-def test_every_example_survives_being_typed_into_the_template(example):
+@pytest.mark.parametrize(
+    "typed", [str, str.upper, lambda cell: re.sub(r"^-?\d+$", r"\g<0>,0", cell)], ids=["plain", "capitals", "decimals"]
+)
+def test_every_example_survives_being_typed_into_the_template(example, typed):
     data = scenario_data(example)
     fight = build_fight(data)
     known = muster.fighter_fields(fight.rules.game)
@@ -211,6 +214,11 @@ def test_every_example_survives_being_typed_into_the_template(example):
             for name, field in known.items()
         ]
         for entry in data["fighters"]
+    ]
+    free_text = [field.kind == "text" and not field.key.read for field in known.values()]
+    rows = [
+        [row[0], *(cell if free else typed(cell) for cell, free in zip(row[1:], free_text[1:], strict=True))]
+        for row in rows
     ]
     roster = read_roster(roster_template(fight.rules) + csv_text(rows), fight.rules, fight.places)
     again = build_fight(parse_scenario(scenario_text(roster, fight.rules).encode()))

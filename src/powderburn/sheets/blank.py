@@ -31,7 +31,9 @@ def _stand_ins(rules: Rules) -> Iterator[Mapping[str, object]]:
     """The examples' fighters, and the first of them with each choice of each key, to see what depends on it."""
     game, known = rules.game, fields(rules.game.sheet_type)
     entries = [
-        entry for file in registry.examples_of(game).values() for entry in parse_scenario(file.read_bytes())["fighters"]
+        entry
+        for file in registry.examples_of(game).values()
+        for entry in parse_scenario(file.read_bytes()).get("fighters", ())
     ]
     fighters = [{name: entry[name] for name in entry if name in known} for entry in (*entries, *game.sample_flags)]
     yield from fighters
