@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from powderburn.kit import Action, Dealer, Key, Solo
+from powderburn.kit import Action, BadInput, Dealer, Key, Solo
 from powderburn.rulesets.deadlands import deck
 from powderburn.rulesets.deadlands.charts import Weapon
 from powderburn.rulesets.deadlands.deck import DeadlandsFight
@@ -138,6 +138,8 @@ class Equip(Solo, frozen=True):
         return handy(fight, who)
 
     def change(self, dealer: Dealer, rules: DeadlandsRules, me: Hombre) -> Hombre:
+        if self.weapon == me.sheet.weapon != me.sheet.sidearm:
+            raise BadInput("weapon: that one is already in hand. Pick another, or reload.")
         sheet = rearmed(rules, me.sheet, self.weapon)
         dealer.say("equips", weapon=self.weapon)
         return me.but(sheet=sheet).changed(loaded=capacity(rules, sheet), spare=None, drawn=True, cocked=False, bead=0)

@@ -20,6 +20,7 @@ from powderburn.rulesets.deadlands.options import DeadlandsRules
 from powderburn.rulesets.deadlands.shot import one_track
 from powderburn.rulesets.deadlands.traits import NO_CHIPS, check, without
 from powderburn.rulesets.deadlands.wounds import (
+    TooLate,
     fatal,
     suffer,
     tell,
@@ -29,7 +30,7 @@ from powderburn.rulesets.deadlands.wounds import (
     wounded,
 )
 
-HOUR, DAY = 3600, 86_400
+MINUTE, HOUR, DAY = 60, 3600, 86_400
 Track = Annotated[TrackName, Key("The wound track. An extra has only the guts.")]
 
 
@@ -63,7 +64,7 @@ class Recover(Solo, frozen=True):
         if score.bust and rules.bust_knocks_out:
             hours = dealer.roll("1d6", "hours unconscious")
             dealer.say("passes_out", hours=hours)
-            out = me.changed(stunned=False, unconscious=True).start(hours * HOUR, ComeRound())
+            out = me.changed(stunned=False, unconscious=True).stop(ComeRound).start(hours * HOUR, ComeRound())
             return tell_of_actor(dealer, rules, me, out)
         dealer.say("recovers" if score.successes else "still_stunned", sums="".join(score.sums))
         return me.changed(stunned=False) if score.successes else me
@@ -141,12 +142,12 @@ class Doctor(Pair, frozen=True):
 
 
 class ComeRound(Solo, frozen=True):
-    """The hours of unconsciousness end."""
+    """The hours of unconsciousness end, or stun wears off between fights."""
 
     name, label, timed = "come_round", "Comes round", True
 
     def change(self, dealer: Dealer, rules: DeadlandsRules, me: Hombre) -> Hombre:
-        return tell_of_actor(dealer, rules, me, me.changed(unconscious=False))
+        return tell_of_actor(dealer, rules, me, me.changed(unconscious=False, stunned=False))
 
 
 class Breathe(Solo, frozen=True):
@@ -156,15 +157,6 @@ class Breathe(Solo, frozen=True):
 
     def change(self, dealer: Dealer, rules: DeadlandsRules, me: Hombre) -> Hombre:
         return tell_of_actor(dealer, rules, me, _with_wind(me, 1))
-
-
-class TooLate(Solo, frozen=True):
-    """The time for a doctor runs out."""
-
-    name, label, timed = "too_late", "Too late for a doctor", True
-
-    def change(self, dealer: Dealer, rules: DeadlandsRules, me: Hombre) -> Hombre:
-        return me.changed(untreated=())
 
 
 class Mend(Solo, frozen=True):
@@ -186,7 +178,8 @@ def rest(rules: DeadlandsRules, me: Hombre) -> Hombre:
     """Start the slow clocks that are due and not yet running."""
     due = (
         (me.state.wind < full_wind(me.sheet) and not bleeds(rules, me), rules.wind_seconds, Breathe),
-        (me.state.untreated, rules.doctor_minutes * 60, TooLate),
+        (me.state.stunned and not me.state.unconscious, MINUTE, ComeRound),
+        (me.state.untreated, rules.doctor_minutes * MINUTE, TooLate),
         (_healable(me), rules.healing_days * DAY, Mend),
     )
     for needed, seconds, action in due:

@@ -6,7 +6,6 @@ from typing import Annotated, TypeAlias
 from powderburn.kit import Fighter, Frozen, Key, plain_dice, row_for
 from powderburn.rulesets.deadlands.charts import (
     BY_HAND,
-    FISTS,
     LEFT_ARM,
     MAIMED,
     MOST_ROUNDS,
@@ -101,10 +100,6 @@ def rearmed(rules: DeadlandsRules, sheet: Sheet, weapon: str) -> Sheet:
     if weapon == sheet.sidearm:
         sheet = sheet.but(sidearm=None)
     return sheet.but(range=None) if weapon_of(rules, sheet).mode in BY_HAND else sheet
-
-
-def bare_handed(rules: DeadlandsRules, sheet: Sheet) -> Sheet:
-    return rearmed(rules, sheet, FISTS.name)
 
 
 def can_act(me: Hombre) -> bool:

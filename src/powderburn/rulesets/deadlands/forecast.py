@@ -50,7 +50,7 @@ def _after_wind(
     dealer: Dealer, rules: DeadlandsRules, foe: Hombre, guts: int, bleeds: bool, wounds: int, grazes: int
 ) -> Forecast:
     # One who is bleeding is dying as soon as they are winded, and anyone else is dead by this much.
-    ceiling = max(1, foe.state.wind + (0 if bleeds else MAIMED * full_wind(foe.sheet)))
+    ceiling = max(1, foe.state.wind) + (0 if bleeds else MAIMED * full_wind(foe.sheet))
     return _outcome(rules, foe, guts, bleeds, dealer.call(wind_lost, rules, wounds, grazes, ceiling))
 
 

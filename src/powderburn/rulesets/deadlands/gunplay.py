@@ -7,9 +7,9 @@ from powderburn.kit import REACH, Aimed, BadInput, Dealer, Forecast, Key
 from powderburn.rulesets.deadlands import forecast
 from powderburn.rulesets.deadlands.arms import handy, is_ready, make_ready
 from powderburn.rulesets.deadlands.attack import announce, attack_roll
-from powderburn.rulesets.deadlands.charts import BY_HAND, LEFT_ARM, REGIONS, RIGHT_ARM, Weapon
+from powderburn.rulesets.deadlands.charts import BY_HAND, FISTS, LEFT_ARM, REGIONS, RIGHT_ARM, Weapon
 from powderburn.rulesets.deadlands.deck import DeadlandsFight
-from powderburn.rulesets.deadlands.fighter import Hombre, bare_handed, cover_of, guard_of, useless, with_chips
+from powderburn.rulesets.deadlands.fighter import Hombre, cover_of, guard_of, rearmed, useless, with_chips
 from powderburn.rulesets.deadlands.hits import Victim, Wound, land, punch
 from powderburn.rulesets.deadlands.keys import MOST_BURSTS, Called, ModeKey, Modifier, Moving, Range, Sheet, Shots
 from powderburn.rulesets.deadlands.options import DeadlandsRules, weapon_named
@@ -101,7 +101,7 @@ class Attack(Aimed, frozen=True):
 
     def _aim(self, rules: DeadlandsRules, me: Hombre, foe: Hombre) -> tuple[Weapon, Shot]:
         state = me.state
-        hands = _Hands(me.maimed and useless(me, LEFT_ARM), me.maimed and useless(me, RIGHT_ARM))
+        hands = _Hands(useless(me, LEFT_ARM), useless(me, RIGHT_ARM)) if me.maimed else _BOTH_HANDS
         keys = _keys(rules, me.sheet, self.but(target=-1), hands, state.loaded, me.distance(foe))
         weapon = weapon_of(rules, keys)
         by_hand = weapon.mode in BY_HAND
@@ -118,6 +118,9 @@ class _Hands(NamedTuple):
     right: bool
 
 
+_BOTH_HANDS = _Hands(False, False)
+
+
 def _in_mode(rules: DeadlandsRules, sheet: Sheet, attack: Attack, hands: _Hands) -> Sheet:
     usual = weapon_of(rules, sheet).mode
     mode = attack.mode or ("single" if usual == "fan" and any(hands) else usual)
@@ -126,9 +129,9 @@ def _in_mode(rules: DeadlandsRules, sheet: Sheet, attack: Attack, hands: _Hands)
     if mode == usual:
         return sheet
     if mode in BY_HAND and usual not in BY_HAND:
-        return bare_handed(rules, sheet).but(mode=mode)
+        return rearmed(rules, sheet, FISTS.name).but(mode=mode)
     if mode == "brawl" and sheet.weapon and weapon_named(rules, sheet.weapon).also != mode:
-        return bare_handed(rules, sheet)
+        return rearmed(rules, sheet, FISTS.name)
     if usual in BY_HAND and mode not in BY_HAND:
         raise BadInput("mode: there is no gun in hand. Change weapon first, or attack by hand.")
     return sheet.but(mode=mode, shots=None)

@@ -130,10 +130,18 @@ def _damage_dice(rules: DeadlandsRules, damage: str, armor: int, extra: int = 0)
     return dice._replace(number=dice.number + extra) if dice.number else dice
 
 
-def _roll_damage(dealer: Dealer, strength: str, dice: PlainDice, light_armor: int, ceiling: int | None) -> int:
-    total = dice.plus - light_armor + (plain_dice(strength).plus if strength else 0)
+def _strength_roll(dealer: Dealer, rules: DeadlandsRules, strength: str, ceiling: int | None) -> int:
+    if rules.strength_busts:
+        return throw(dealer, rules, Check(strength, "Strength", 0), NO_CHIPS, ceiling).total
+    return highest(dealer, strength, "Strength", ceiling=ceiling)
+
+
+def _roll_damage(
+    dealer: Dealer, rules: DeadlandsRules, strength: str, dice: PlainDice, light_armor: int, ceiling: int | None
+) -> int:
+    total = dice.plus - light_armor
     if strength:
-        total += highest(dealer, strength, "Strength", ceiling=ceiling and max(1, ceiling - total))
+        total += _strength_roll(dealer, rules, strength, ceiling and max(1, ceiling - total))
     if dice.number:
         pool = f"{dice.number}d{dice.sides}!!"
         total += dealer.roll(pool, "damage", ceiling=ceiling and max(1, ceiling - total))
@@ -147,7 +155,9 @@ def damage(
     dice = _damage_dice(rules, weapon, armor, extra)
     if not dice.number and not (strength and weapon == NO_DICE and (not armor or rules.fists_pierce)):
         return Wound(sums=dealer.detail("nothing gets through"))
-    total = _roll_damage(dealer, strength, dice, max(0, -victim.armor), victim.most * victim.size)
+    if weapon == NO_DICE and rules.fists_add_dice:
+        dice = PlainDice(extra, plain_dice(strength).sides)
+    total = _roll_damage(dealer, rules, strength, dice, max(0, -victim.armor), victim.most * victim.size)
     sums = tuple([_sums(strength, dice, victim, each) for each in dealer.detail(total)])
     return Wound(GUTS, min(victim.most, total // victim.size), total > 0, sums)
 
@@ -181,13 +191,13 @@ def _swing(dealer: Dealer, rules: DeadlandsRules, blow: Blow, armor: int) -> int
     dice = _damage_dice(rules, blow.damage, max(0, armor))
     if armor > 0 and not dice.number and not rules.brawl_pierces:
         return 0
-    return _roll_damage(dealer, blow.strength, dice, max(0, -armor), None)
+    return _roll_damage(dealer, rules, blow.strength, dice, max(0, -armor), None)
 
 
 def _soak(dealer: Dealer, rules: DeadlandsRules, vigor: Check) -> int:
     if rules.vigor_busts:
         return max(0, throw(dealer, rules, vigor, NO_CHIPS, None).total)
-    return max(0, highest(dealer, vigor.trait, vigor.why, TARGET) + plain_dice(vigor.trait).plus + vigor.modifier)
+    return max(0, highest(dealer, vigor.trait, vigor.why, TARGET) + vigor.modifier)
 
 
 def punch(dealer: Dealer, rules: DeadlandsRules, blow: Blow, armor: int, vigor: Check, hit: Hit) -> int:

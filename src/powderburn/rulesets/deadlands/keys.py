@@ -24,6 +24,7 @@ MOST_CHIPS = 10
 MOST_WIND = 1000
 
 Moving: TypeAlias = Literal["still", "walking", "running"]
+Skill = Annotated[str, skill_key("The attack's dice, such as 4d10. Unskilled is 0d8 or the like.")]
 ModeKey = Annotated[Mode | None, Key("How to attack: the weapon's usual way, or else single.")]
 Shots = Annotated[
     int | None, Key("Rounds fired: the weapon's rate, or else 3 for a burst and 1 otherwise.", 1, MOST_SHOTS)
@@ -41,7 +42,7 @@ ChipCount = Annotated[int, Key("Fate chips of this colour.", 0, MOST_CHIPS)]
 class Keys(Frozen, frozen=True, kw_only=True):
     """What the flags and a fighter have in common. From `armor` on, they describe the one who is attacked."""
 
-    skill: Annotated[str, skill_key("The attack's dice, such as 4d10. Unskilled is 0d8 or the like.")] = "2d6"
+    skill: Skill = "2d6"
     weapon: Annotated[str | None, Key("A weapon from the armory.", choices=weapon_names)] = None
     mode: ModeKey = None
     shots: Shots = None
@@ -70,7 +71,7 @@ class Keys(Frozen, frozen=True, kw_only=True):
 
 
 class Flags(Keys, frozen=True, kw_only=True):
-    skill: Annotated[str, skill_key("The attack's dice, such as 4d10. Unskilled is 0d8 or the like.")]
+    skill: Skill
     moving: Annotated[Moving, Key("How the attacker is moving.")] = "still"
     bead: Bead = 0
     bursts: Bursts = 0

@@ -32,7 +32,7 @@ def _ruling(meaning: str, origin: _Origin, reason: str) -> Key:
 
 _BRACE = "The article leaves a brace to the Marshal."
 _WIND = "Summaries of the base game differ."
-_UNSURE = "No summary that we found confirms it."
+_UNSURE = "No public summary of the base game confirms it."
 
 
 class DeadlandsRules(Rules, frozen=True, kw_only=True):
@@ -42,7 +42,7 @@ class DeadlandsRules(Rules, frozen=True, kw_only=True):
     unskilled: Annotated[int, _modifier("Added to the one die of an unskilled roll.", "B")] = -4
     penalty_on: Annotated[
         Literal["all", "attacks"],
-        _ruling("The rolls that suffer the wound penalty. Damage never does.", "B?", _UNSURE),
+        _ruling("The rolls that suffer the wound penalty. Damage never does.", "O", "The article says only actions."),
     ] = "all"
 
     # Modifiers.
@@ -77,7 +77,7 @@ class DeadlandsRules(Rules, frozen=True, kw_only=True):
         _ruling("A miss may hit each person near its target, only the first one, or nobody.", "B?", _UNSURE),
     ] = "each"
     stray_bullet: Annotated[int, _figure("A bystander is hit on a d6 up to this.", 0, 6, "B?", _UNSURE)] = 1
-    stray_buckshot: Annotated[int, _figure("The same, for a shotgun.", 0, 6, "B?", _UNSURE)] = 2
+    stray_buckshot: Annotated[int, _figure("Buckshot hits a bystander on a d6 up to this.", 0, 6, "B?", _UNSURE)] = 2
     blast_step: Annotated[
         int, _figure("Dynamite loses a die step in so many yards.", 1, 1000, "O", "The article has no blast rule.")
     ] = 10
@@ -91,6 +91,12 @@ class DeadlandsRules(Rules, frozen=True, kw_only=True):
         Literal["after_armor", "before_armor"],
         _ruling("When a location's extra dice are added.", "O", "The article does not say which comes first."),
     ] = "after_armor"
+    strength_busts: Annotated[
+        bool, _ruling("A Strength roll for damage can bust, and is then 0.", "O", "Damage dice never bust.")
+    ] = False
+    fists_add_dice: Annotated[
+        bool, _ruling("A bare fist gets a location's extra dice, of Strength's size.", "O", "A fist has no die to add.")
+    ] = False
     fists_pierce: Annotated[
         bool,
         _ruling("Strength alone does melee damage through armor.", "O", "The article forbids it only for creatures."),
@@ -108,9 +114,9 @@ class DeadlandsRules(Rules, frozen=True, kw_only=True):
 
     # Wind, stun and healing.
     wind_die: Annotated[int, _figure("The die of Wind for each wound; 0 for none.", 0, 20, "B", _WIND)] = 6
-    wind_aces: Annotated[bool, _ruling("That die aces.", "B", _WIND)] = True
+    wind_aces: Annotated[bool, _ruling("A wound's die of Wind aces.", "B", _WIND)] = True
     graze_die: Annotated[int, _figure("The die of Wind for damage short of a wound.", 0, 20, "B", _WIND)] = 6
-    graze_aces: Annotated[bool, _ruling("That die aces.", "B", _WIND)] = False
+    graze_aces: Annotated[bool, _ruling("A graze's die of Wind aces.", "B", _WIND)] = False
     wind_seconds: Annotated[int, _figure("Seconds of rest for 1 Wind to return.", 10, 86_400, "B")] = 60
     bust_knocks_out: Annotated[
         bool, _ruling("A bust on recovering from stun is 1d6 hours unconscious.", "B?", _UNSURE)
@@ -124,7 +130,7 @@ class DeadlandsRules(Rules, frozen=True, kw_only=True):
     quickness_tn: Annotated[int, _figure("The TN for a second action card.", 1, 50, "B")] = 5
     most_cards: Annotated[int, _figure("The most cards that one roll draws.", 1, 10, "B")] = 5
     draw_tn: Annotated[int, _figure("Quick draw's TN to draw, or to cock.", 1, 50, "A")] = 5
-    draw_and_cock_tn: Annotated[int, _figure("Quick draw's TN for both.", 1, 50, "A")] = 7
+    draw_and_cock_tn: Annotated[int, _figure("Quick draw's TN to draw and cock.", 1, 50, "A")] = 7
     cocking: Annotated[
         Literal["with_shot", "own_action"],
         _ruling(
@@ -138,7 +144,7 @@ class DeadlandsRules(Rules, frozen=True, kw_only=True):
         _ruling("After a vamoose, raises count from the higher of TN and dodge, or from the TN.", "B?", _UNSURE),
     ] = "higher"
     load_two_tn: Annotated[int, _figure("Speed-load's TN for two rounds.", 1, 50, "B?", _UNSURE)] = 9
-    load_three_tn: Annotated[int, _figure("Speed-load's TN for three.", 1, 50, "B?", _UNSURE)] = 11
+    load_three_tn: Annotated[int, _figure("Speed-load's TN for three rounds.", 1, 50, "B?", _UNSURE)] = 11
     pace: Annotated[
         int, _figure("Yards walked in an action. A run is twice that.", 1, 1000, "O", "The article has no movement.")
     ] = 6

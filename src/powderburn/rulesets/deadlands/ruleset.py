@@ -28,7 +28,16 @@ from powderburn.rulesets.deadlands.keys import Flags, Keys, Sheet
 from powderburn.rulesets.deadlands.options import DeadlandsRules, weapon_named
 from powderburn.rulesets.deadlands.shot import Guard, Shot, Stance, at_a_distance, build_shot, fewest_shots, weapon_of
 from powderburn.rulesets.deadlands.sleeve import Interrupt, Sleeve
-from powderburn.rulesets.deadlands.wounds import ROUND, Bleed, BleedOut, settle, suffer, suffer_punch, tell_of_actor
+from powderburn.rulesets.deadlands.wounds import (
+    ROUND,
+    Bleed,
+    BleedOut,
+    TooLate,
+    settle,
+    suffer,
+    suffer_punch,
+    tell_of_actor,
+)
 
 _HITS = Measure("hits", "Hits", "hits")
 WOUNDING = (_HITS, Measure("worst", "Worst wound", "toll", Toll.worst), Measure("dead", "Dead", "toll", Toll.dead))
@@ -46,7 +55,7 @@ class Deadlands(RuleSet[DeadlandsRules, Sheet, State, Decks]):
         *(Attack, arms.Reload, arms.DrawABead, arms.QuickDraw, arms.Draw, arms.Equip, arms.GoProne, arms.StandUp),
         *(Sleeve, Interrupt, care.Recover, care.SecondWind, care.Bandage, care.Doctor),
         *(care.Inflict, care.SetWound, care.ClearWounds),
-        *(Bleed, BleedOut, care.ComeRound, care.Breathe, care.TooLate, care.Mend),
+        *(Bleed, BleedOut, care.ComeRound, care.Breathe, TooLate, care.Mend),
     )
     sample_flags = (
         {"skill": "3d10", "range": 14},
@@ -169,7 +178,7 @@ class Deadlands(RuleSet[DeadlandsRules, Sheet, State, Decks]):
             return arms.Reload() if can_load else arms.Equip(me.sheet.sidearm or FISTS.name)
         if weapon.mode == "blast" and me.sheet.sidearm and (yards := me.distance(foe)) is not None:
             return arms.Equip(me.sheet.sidearm) if yards < 2 * rules.blast_step else _ATTACK
-        return _ATTACK
+        return Attack(mode="single") if weapon.mode == "fan" and state.loaded == 1 else _ATTACK
 
     def _close_in(self, rules: DeadlandsRules, me: Hombre, foe: Hombre) -> Action:
         if me.state.prone:

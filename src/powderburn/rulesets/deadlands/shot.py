@@ -64,7 +64,8 @@ def weapon_of(rules: DeadlandsRules, keys: Keys) -> Weapon:
     else:
         weapon = weapon_named(rules, keys.weapon)
         mode = keys.mode or weapon.mode
-        if mode not in (modes := [each for each in (weapon.mode, weapon.also) if each]):
+        modes = [each for each in (weapon.mode, weapon.also) if each]
+        if mode not in modes and not (mode == "single" and "fan" in modes):
             raise BadInput(f"mode: {weapon.name} cannot attack as {mode}. Give {' or '.join(modes)}.")
     if mode == "shotgun" and keys.damage:
         raise BadInput("damage: a shotgun's dice go by range. Leave damage out, or change the buckshot chart.")

@@ -89,6 +89,7 @@ def check(dealer: Dealer, rules: DeadlandsRules, roll: Check, chips: Chips = NO_
 
 
 def highest(dealer: Dealer, trait: str, why: str, by: int = ACTOR, ceiling: int | None = None) -> int:
-    """A roll that cannot bust, before the trait's flat bonus."""
+    """A roll that cannot bust."""
     dice = plain_dice(trait)
-    return dealer.roll(f"{dice.number}d{dice.sides}!!kh1", why, by=by, ceiling=ceiling)
+    pool = f"{dice.number}d{dice.sides}!!kh1"
+    return dealer.roll(pool, why, by=by, ceiling=ceiling and max(1, ceiling - dice.plus)) + dice.plus

@@ -125,7 +125,7 @@ def _after_chips(dealer: Dealer, rules: DeadlandsRules, me: Hombre, wound: Wound
 
 
 def wounded(me: Hombre, track: int, wounds: int) -> Hombre:
-    state = me.state
+    state, me = me.state, me.stop(TooLate) if me.timers else me
     return me.changed(
         wounds=with_level(state.wounds, track, state.wounds[track] + wounds),
         untreated=state.untreated if track in state.untreated else tuple(sorted((*state.untreated, track))),
@@ -147,7 +147,7 @@ def lose_wind(me: Hombre, lost: int) -> Hombre:
 
 
 def _stun(dealer: Dealer, rules: DeadlandsRules, me: Hombre, wounds: int) -> Hombre:
-    if me.state.stunned or fatal(me.state.wounds) or (me.sheet.extra and not rules.extras_stun):
+    if me.state.stunned or fatal(me.state.wounds) or (not rules.extras_stun and one_track(rules, me.sheet)):
         return me
     tn, modifier = row_for(rules.wounds, wounds).tn, penalty(rules, max(me.state.wounds))
     score = dealer.call(check, rules, Check(me.sheet.vigor, "stun", tn, modifier, by=TARGET), me.state.chips)
@@ -166,9 +166,9 @@ def _shock(dealer: Dealer, rules: DeadlandsRules, before: Hombre, me: Hombre, lo
 
 def suffer(dealer: Dealer, rules: DeadlandsRules, foe: Hombre, hits: Sequence[Wound]) -> Hombre:
     """One attack's hits on one fighter: their wounds, less any chips, and then Wind and stun."""
-    me, dealt = foe, []
+    me, dealt = foe, list[int]()
     for wound in hits:
-        if wound.hurt and foe.status != "dead" and not fatal(me.state.wounds):
+        if wound.hurt and foe.status != "dead" and not (dealt and fatal(me.state.wounds)):
             me, wounds = _after_chips(dealer, rules, me, wound)
             me = wounded(me, wound.track, wounds) if wounds else me
             dealt.append(wounds)
@@ -209,3 +209,12 @@ class BleedOut(Solo, frozen=True):
 
     def change(self, dealer: Dealer, rules: DeadlandsRules, me: Hombre) -> Hombre:
         return tell_of_actor(dealer, rules, me, me.killed())
+
+
+class TooLate(Solo, frozen=True):
+    """The time for a doctor runs out."""
+
+    name, label, timed = "too_late", "Too late for a doctor", True
+
+    def change(self, dealer: Dealer, rules: DeadlandsRules, me: Hombre) -> Hombre:
+        return me.changed(untreated=())
