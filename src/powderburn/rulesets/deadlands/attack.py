@@ -1,7 +1,7 @@
 """One whole attack on an unwounded target: every attack roll, then each hit in turn."""
 
 from collections import Counter
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import add
 
 from powderburn.kit import Dealer, Fieldwise, Frozen
@@ -82,7 +82,7 @@ def _add_limbs(limbs: tuple[int, ...], more: tuple[int, ...], alike: bool) -> tu
     return (0, 0, 0, MAIMED) if MAIMED in added else tuple(sorted(added) if alike else added)
 
 
-def _add_tolls(toll: Toll, more: Toll, alike: bool = False) -> Toll:
+def _sum_of(alike: bool, toll: Toll, more: Toll) -> Toll:
     head, guts = toll.head + more.head, toll.guts + more.guts
     if head >= MAIMED or guts >= MAIMED:
         return Toll(0, MAIMED, _WHOLE, toll.log + more.log)
@@ -90,8 +90,7 @@ def _add_tolls(toll: Toll, more: Toll, alike: bool = False) -> Toll:
     return Toll(head, guts, limbs, toll.log + more.log)
 
 
-def _add_tolls_alike(toll: Toll, more: Toll) -> Toll:
-    return _add_tolls(toll, more, True)
+_add_tolls, _add_tolls_alike = partial(_sum_of, False), partial(_sum_of, True)
 
 
 def _toll(dealer: Dealer, rules: DeadlandsRules, blow: Blow, victim: Victim, hit: Hit) -> Toll:
