@@ -150,9 +150,12 @@ def _texts(rules: DeadlandsRules) -> list[Block]:
 
 def reference(rules: DeadlandsRules) -> list[Block]:
     levels = chart_block(rules, "wounds", "roll", "name", "penalty", "tn", "bleeds", "chips")
+    armory = chart_block(rules, "weapons", "name", "mode", "holds", "rate", "damage", "increment")
+    # A weapon used by hand has no range increment.
+    arms = [(*row[:-1], "") if row[1] in BY_HAND else row for row in armory.rows]
     return [
         *_texts(rules),
         chart_block(rules, "locations", "roll", "name", "dice"),
         Chart(levels.label, ("Wounds", "Level", "Penalty", "TN", "Bleeds", "Chips"), levels.rows),
-        chart_block(rules, "weapons", "name", "mode", "holds", "rate", "damage", "increment"),
+        Chart(armory.label, armory.columns, tuple(arms)),
     ]
