@@ -47,7 +47,7 @@ def new_token() -> str:
 
 
 class Database:
-    """One connection, for the thread that opened it."""
+    """One connection, for one thread at a time."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
@@ -55,7 +55,7 @@ class Database:
             folder.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():
                 self.path.touch(0o600)  # It holds every seat's token.
-            self.connection = sqlite3.connect(self.path, isolation_level=None, timeout=2)
+            self.connection = sqlite3.connect(self.path, isolation_level=None, timeout=2, check_same_thread=False)
         except (OSError, ValueError, sqlite3.Error) as error:
             reason = getattr(error, "strerror", None) or error
             raise StorageFault(f"{self.path} cannot be opened ({reason}). Give --data a folder of your own.") from None

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -48,46 +48,54 @@ class Sitting:
         """Run a command that the caller has found this seat may give. `by_hand` stops for real dice."""
         if self.saved.pending:
             raise BadInput("another action is half finished. It must be answered or undone first.")
-        self._go_on(self._new(command, (seat.id,) * by_hand, remarks=tuple(remarks)))
+        self._keep(*self._run(self._new(command, (seat.id,) * by_hand, remarks=tuple(remarks))))
 
     def choose(self, seat: Seat, option: int) -> None:
         pending, question = self._open(seat)
         if question.die:
             raise BadInput("a die is wanted here. Type what it shows.")
-        self._go_on(pending, reply=option)
+        self._keep(*self._run(pending, reply=option))
 
-    def leave_to_the_table(self, seat: Seat, *, rest: bool) -> None:
+    def leave_to_the_table(self, seat: Seat, held: str = "", *, rest: bool = False) -> None:
         """Roll this die or deal this card, and with `rest` all that would be asked of the same person."""
-        pending, question = self._open(seat)
-        if rest:
-            pending = replace(pending, rolling=tuple({*pending.rolling, seat.id, self.asked(question).id}))
-        self._go_on(pending, skip=True)
+        _, question = self._open(seat)
+        self._throw(seat, [None, *(_words(question.die, held) if question.die else ())], rest)
 
     def type_dice(self, seat: Seat, text: str, held: str = "") -> None:
-        """Each word answers one die of this seat's. An ace stops to ask for its next throw, and holds the others."""
-        pending, question = self._open(seat)
+        _, question = self._open(seat)
         if not question.die:
             raise BadInput("a choice is wanted here. Pick from the list.")
-        words, after = _words(question.die, text), _words(question.die, held)
-        if not 1 <= len(words) <= MOST_TYPED - len(after):
-            raise BadInput(f"type what the die shows: {question.die.accepts}. The limit is {MOST_TYPED} dice at once.")
+        words = _words(question.die, text)
+        if not words:
+            raise BadInput(f"type what the {question.die.name} shows: {question.die.accepts}.")
         if question.so_far and len(question.die.read(words[0])) > 1:
             raise BadInput(f"this die already stands at {question.so_far}. Type only its new throw.")
-        words += after
-        pending = replace(pending, by_hand=tuple({*pending.by_hand, seat.id}))
+        self._throw(seat, [*words, *_words(question.die, held)])
 
-        def mine(question: Question) -> bool:
-            return question.die is not None and self.may_answer(seat, question)
-
+    def _throw(self, seat: Seat, words: list[str | None], rest: bool = False) -> None:
+        """Each word answers one die, and None rolls one. An ace stops for its next throw, and holds the other words."""
+        if len(words) > MOST_TYPED:
+            raise BadInput(f"that is too many dice. The limit is {MOST_TYPED} at once.")
+        pending, question = self._open(seat)
+        thrower, setting_every_roll = self.asked(question), seat.game_master and seat.id in pending.by_hand
+        rolling = tuple({*pending.rolling, seat.id, thrower.id}) if rest else pending.rolling
         while True:
             word, *words = words
-            pending, step = self._run(pending, dice=[word], also=mine if words else None)
-            if words and not step.question:
-                raise BadInput(f"that is too many dice: {quote(' '.join(words))} would be left over. Type fewer.")
-            if not words or not step.question or step.question.so_far or not mine(step.question):
+            pending = pending if words else replace(pending, rolling=rolling)
+            pending, step = self._run(pending, dice=[word] if word else [], skip=not word)
+            if not words:
                 break
-        # Dice typed past a choice, or past someone else's die, are simply asked for again.
-        self._keep(replace(pending, held=" ".join(words) if step.question and step.question.so_far else ""), step)
+            if not step.question:
+                left = " ".join(filter(None, words))
+                raise BadInput(f"that is too many dice: {quote(left)} would be left over. Type fewer.")
+            if step.question.so_far and rest:
+                words = [None, *words]
+            elif step.question.so_far:
+                pending = replace(pending, held=" ".join(filter(None, words)))
+                break
+            elif not step.question.die or not (setting_every_roll or self.asked(step.question) == thrower):
+                break  # Dice typed past a choice, or past someone else's die, are asked for again in their time.
+        self._keep(pending, step)
 
     def _open(self, seat: Seat) -> tuple[Pending, Question]:
         pending = self.saved.pending
@@ -116,20 +124,14 @@ class Sitting:
         return seat.preferences.real_dice or seat.id in pending.by_hand or setting_every_roll
 
     def _run(
-        self,
-        pending: Pending,
-        *,
-        dice: Sequence[str] = (),
-        reply: int | None = None,
-        skip: bool = False,
-        also: Callable[[Question], bool] | None = None,
+        self, pending: Pending, *, dice: Sequence[str] = (), reply: int | None = None, skip: bool = False
     ) -> tuple[Pending, commands.Step]:
-        """`skip` lets the first question go unasked, and `also` stops for more than the seats have asked to."""
+        """`skip` lets the first question go unasked."""
 
         def asks(question: Question) -> bool:
             nonlocal skip
             skipped, skip = skip, False
-            return not skipped and (self._stops_for(pending, question) or bool(also and also(question)))
+            return not skipped and self._stops_for(pending, question)
 
         entry = pending.entry
         assert entry.command is not None
@@ -142,15 +144,16 @@ class Sitting:
         entry = replace(entry, answers=tuple(step.answers), notes=tuple(step.notes))
         return replace(pending, entry=entry, question=step.question), step
 
-    def _go_on(self, pending: Pending, *, reply: int | None = None, skip: bool = False) -> None:
-        self._keep(*self._run(pending, reply=reply, skip=skip))
-
     def _keep(self, pending: Pending, step: commands.Step, empty_rounds: int = 0) -> None:
         if step.question:
             self.journal.forget_undone(self.saved)
             self.saved.pending = pending
             return
         fight = step.fight
+        if pending.entry.ruling or isinstance(pending.entry.command, commands.Return):
+            # These can make states that play never does. One that cannot be shown must fail now, unsaved.
+            for who in range(len(fight.fighters)):
+                fight.rules.game.show_in(fight, who)
         self.journal.append(self.saved, pending.entry, fight)
         if fight.round and not fight.over and not fight.rules.game.up(fight) and empty_rounds < _MOST_EMPTY_ROUNDS:
             self._keep(*self._run(self._new(commands.NextRound(), follows=True)), empty_rounds + 1)

@@ -15,7 +15,7 @@ from powderburn.core.errors import BadInput, located
 from powderburn.core.fight import AnyFight, AnyFighter
 from powderburn.core.keys import fields, read_text
 from powderburn.core.rules import charts
-from powderburn.journal.records import Entry, Pending
+from powderburn.journal.records import GAME_MASTERS_SEAT, Entry, Pending
 
 CURE = "Export the fight again, and do not edit the file."
 _LONGEST_TIMER = 100 * 366 * 86_400
@@ -146,4 +146,4 @@ def stopped(fight: AnyFight, entry: Entry, seed: str) -> Pending:
     entry = replace(entry, notes=tuple(step.notes))
     check_entry(entry, fight)
     _check_present(fight, (step.question.who, step.question.actor, step.question.target))
-    return Pending(entry, seed, step.question)
+    return Pending(entry, seed, step.question, by_hand=(GAME_MASTERS_SEAT,) if step.question.die else ())

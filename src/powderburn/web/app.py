@@ -50,7 +50,6 @@ async def _lifespan(_: Starlette) -> AsyncIterator[None]:
 
 
 def create_app(journal: Journal, *, lan: bool = False) -> Starlette:
-    """Serve it from the thread that opened the journal."""
     game_masters = [
         route for part in (home, running, mustering, rulebook, seating, keeping, lab) for route in part.routes
     ]

@@ -33,6 +33,7 @@ class Tile(NamedTuple):
 
 class Side(NamedTuple):
     name: str
+    colour: int
     standing: int
     tiles: list[Tile]
 
@@ -93,11 +94,17 @@ def sides(sight: Sight, up: Sequence[int], link: Callable[[int], str]) -> list[S
         place = me.place.name or "on the move" if me.place else ""
         tile = Tile(number, label.name, status, tuple(filter(None, words)), place, blocks, body, who in up, link(who))
         tiles.setdefault(me.side, []).append(tile)
-    return [Side(side, sum(tile.status == "standing" for tile in each), each) for side, each in tiles.items()]
+    found = [
+        Side(side, at % 4, sum(tile.status == "standing" for tile in tiles[side]), tiles[side])
+        for at, side in enumerate(tiles)
+    ]
+    # On a player's phone the enemy comes first, within reach of a thumb.
+    ours = {fight.fighters[who].side for who in sight.own}
+    return sorted(found, key=lambda side: side.name in ours)
 
 
 def clocks(sight: Sight) -> list[Clock]:
-    """Who dies when, and what else falls due, soonest first."""
+    """Who dies when, and then what else falls due, soonest first."""
     actions = sight.game.all_actions
     found = {
         Clock(timer.seconds, sight.name(who), actions[timer.action].label.lower(), actions[timer.action].fatal)
@@ -105,7 +112,7 @@ def clocks(sight: Sight) -> list[Clock]:
         if sight.knows(who)
         for timer in sight.fight.fighters[who].timers
     }
-    return sorted(found)
+    return sorted(found, key=lambda clock: (not clock.fatal, clock))
 
 
 def for_chat(lines: Sequence[str]) -> str:

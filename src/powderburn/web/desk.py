@@ -177,6 +177,7 @@ class Asking(NamedTuple):
     heading: str = ""
     prompt: str = ""
     die: Die | None = None
+    left: int = 1
     so_far: int = 0
     held: str = ""
     options: tuple[tuple[str, str, bool], ...] = ()
@@ -196,7 +197,7 @@ def asking(visit: Visit, pending: Pending) -> Asking:
     if question.kind == "choice":
         prompt = visit.game.words.choices.get(question.why, prompt)
     elif question.count > 1:
-        prompt += f": die {question.number} of {question.count}"
+        prompt += f", die {question.number} of {question.count}"
     options = [(str(at), sight.masked(option), at == question.suggested) for at, option in enumerate(question.options)]
     if question.fighters:
         seen = [who for who in question.fighters if sight.sees(who)]
@@ -207,9 +208,10 @@ def asking(visit: Visit, pending: Pending) -> Asking:
         waiting_for,
         question.kind,
         f"{visit.saved.head}-{len(pending.entry.answers)}" if sight.game_master else str(len(lines)) + prompt,
-        " at ".join(dict.fromkeys(cast)),
+        " \u2192 ".join(dict.fromkeys(cast)),
         prompt if question.who is None else f"{sight.name(question.who)}: {prompt[:1].lower()}{prompt[1:]}",
         question.die,
+        question.count - question.number + 1,
         question.so_far,
         pending.held,
         tuple(options),

@@ -26,6 +26,7 @@ class Told(NamedTuple):
     remarks: tuple[str, ...]
     ruling: bool
     new_round: bool
+    heading: str
     text: str
 
 
@@ -41,10 +42,11 @@ def tell(visit: Visit, number: int, entry: Entry) -> Told:
     return Told(
         number,
         lines,
-        every if any(line.minor for line in every) else [],
+        every if any(line.minor and line.sums for line in every) else [],
         entry.remarks if sight.game_master else (),
         sight.game_master and (entry.ruling or any(line.ruling for line in every)),
         isinstance(entry.command, NextRound),
+        "".join(line.text for line in sight.lines(note for note in entry.notes if note.kind == "round")),
         for_chat([str(line) for line in shared if not line.minor]),
     )
 

@@ -34,13 +34,13 @@ def add_page(visit: Visit) -> Response:
     entry = {
         name: field for name, field in fields(muster.Entry).items() if name != "count" and (places or name != "place")
     }
-    name, side, *rest = forms.inputs(entry, rules, values, places=places)
+    name, side, *rest = forms.inputs(entry, rules, values, prefix="key.", places=places)
     name = name._replace(help='For copies, write "Bandit x 15".')
     side = side._replace(choices=tuple((each, each) for each in sides))
     return visit.page(
         "add.html",
         entry=[name, side, *rest],
-        sheet=forms.inputs(fields(visit.game.sheet_type), rules, values, places=places),
+        sheet=forms.inputs(fields(visit.game.sheet_type), rules, values, prefix="key.", places=places),
         place=forms.inputs(fields(muster.PlaceEntry), rules, prefix="place."),
         places=fight.places,
         sides={side: names_of(visit.sight, members) for side, members in sides.items()},
@@ -55,7 +55,7 @@ def _next_page(visit: Visit) -> str:
 
 @writing
 def add_fighters(visit: Visit, form: FormData) -> str:
-    keys = forms.given(muster.fighter_fields(visit.game), form)
+    keys = forms.given(muster.fighter_fields(visit.game), form, prefix="key.")
     if copies := _COPIES.fullmatch(str(keys.get("name", ""))[: limits.TEXT_LENGTH]):
         keys |= {"name": copies[1], "count": copies[2]}
     visit.sitting.start(visit.seat, commands.Join((keys,)))

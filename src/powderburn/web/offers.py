@@ -122,10 +122,11 @@ class VolleyOffer(NamedTuple):
     key: str
     label: str
     fighters: tuple[int, ...]
+    usual: bool
 
 
 def volleys(visit: Visit, who: int) -> list[VolleyOffer]:
-    """The side's fighters who are up in a row, and all of this one's group who have yet to act. None has a player."""
+    """Of those with a turn left and no player: this one's group, the side's turns in a row, and all its groups."""
     fight = visit.fight
     side, group = fight.fighters[who].side, fight.labels[who].group
 
@@ -136,8 +137,14 @@ def volleys(visit: Visit, who: int) -> list[VolleyOffer]:
         return []
     turns = [other for slot in visit.game.lineup(fight) for other in slot.fighters]
     run = tuple(takewhile(ours, turns))
-    mates = tuple(dict.fromkeys(n for n in turns if ours(n) and group and fight.labels[n].group == group))
-    offers = [VolleyOffer("group", f"Volley: {names_of(visit.sight, mates)}", mates)] * (len(mates) > 1)
-    if len(run) > 1 and sorted(run) != sorted(mates):
-        offers.append(VolleyOffer("run", f"Volley: the next {len(run)} of {side}", run))
-    return offers
+    copies = tuple(dict.fromkeys(other for other in turns if ours(other) and group and fight.labels[other].group))
+    mates = tuple(other for other in copies if fight.labels[other].group == group)
+    offers: dict[frozenset[int], VolleyOffer] = {}
+    for offer in (
+        VolleyOffer("group", f"Volley: {names_of(visit.sight, mates)}", mates, True),
+        VolleyOffer("run", f"Volley: the next {len(run)} in a row", run, False),
+        VolleyOffer("groups", f"Volley: all {len(copies)} in groups", copies, False),
+    ):
+        if len(set(offer.fighters)) > 1:
+            offers.setdefault(frozenset(offer.fighters), offer)
+    return list(offers.values())

@@ -30,19 +30,19 @@ def rules_page(visit: Visit) -> Response:
     columns = fields(known[chart][1]) if chart else {}
     return visit.page(
         "rules.html",
-        options=forms.inputs(options, rules, forms.held(rules, rules)),
+        options=forms.inputs(options, rules, forms.held(rules, rules), prefix="key."),
         charts={name: mark.title for name, (mark, _) in known.items()},
         chart=chart,
         block=chart and chart_block(rules, chart),
         rows=list(rows),
         row=row and row_id(row),
-        columns=row and forms.inputs(columns, rules, forms.held(row, rules)),
+        columns=row and forms.inputs(columns, rules, forms.held(row, rules), prefix="key."),
     )
 
 
 @writing
 def set_options(visit: Visit, form: FormData) -> None:
-    options = forms.changed(fields(visit.game.rules_type), form)
+    options = forms.changed(fields(visit.game.rules_type), form, prefix="key.")
     if not options:
         raise BadInput(_UNCHANGED)
     visit.sitting.start(visit.seat, commands.Amend(options))
@@ -54,7 +54,7 @@ def set_row(visit: Visit, form: FormData) -> str:
     known = charts(visit.game.rules_type)
     chart = read_choice("chart", form.get("in_chart", ""), known)
     row = row_named(getattr(rules, chart), str(form.get("in_row")))
-    cells = forms.changed(fields(known[chart][1]), form)
+    cells = forms.changed(fields(known[chart][1]), form, prefix="key.")
     if not cells:
         raise BadInput(_UNCHANGED)
     # What names the row changes last, so that the other cells can still find it.

@@ -3,9 +3,9 @@
 from starlette.datastructures import FormData
 from starlette.routing import Route
 
-from powderburn.core import commands, limits
-from powderburn.core.errors import BadInput, located
-from powderburn.core.keys import read_choice, read_number
+from powderburn.core import commands
+from powderburn.core.errors import BadInput
+from powderburn.core.keys import read_choice
 from powderburn.journal import history
 from powderburn.web import desk, forms
 from powderburn.web.visit import Visit, writing
@@ -26,9 +26,7 @@ def volley(visit: Visit, form: FormData) -> None:
 def pass_time(visit: Visit, form: FormData) -> None:
     """A round in a fight is the next round. Once the fight is over, it is so many seconds."""
     span, fight = read_choice("span", form.get("span", ""), ["round", *_SECONDS]), visit.fight
-    with located("how many"):
-        count = read_number(form.get("count") or 1, 1, limits.NUMBER)
-    command: commands.Command = commands.Wait(count * _SECONDS.get(span, visit.game.round_seconds))
+    command: commands.Command = commands.Wait(_SECONDS.get(span, visit.game.round_seconds))
     if span == "round" and not fight.over:
         command = commands.NextRound()
     elif span == "round" and not fight.round:

@@ -13,6 +13,7 @@ from powderburn.core.ruleset import AnyRuleSet
 from powderburn.journal.records import Seat
 
 UNSEEN = "Someone unseen"
+_STALKING = ("approaches", "reaches")
 
 
 class Sight:
@@ -84,10 +85,14 @@ class Sight:
         return [line for line in worded if line]
 
     def _line(self, note: Note) -> Line | None:
-        cast = [who for who in (note.actor, note.target) if who is not None]
-        if cast and not any(map(self.sees, cast)):
-            return None
+        """All that a player learns of the hidden is what they do to someone in plain sight."""
         if not self.game_master:
             values = {name: self.masked(each) if isinstance(each, str) else each for name, each in note.values.items()}
             note = Note(note.kind, values, note.actor, note.target)
-        return word(note, self.game.words, self.name, graphic=self.graphic, knows=self.knows)
+        line = word(note, self.game.words, self.name, graphic=self.graphic, knows=self.knows)
+        if line and note.target is not None and not self.sees(note.target):
+            return line if note.actor is not None and self.sees(note.actor) and UNSEEN not in str(line) else None
+        if line and note.actor is not None and not self.sees(note.actor):
+            felt = note.target is not None and self.name(note.target) in str(line) and note.kind not in _STALKING
+            return line if felt else None
+        return line

@@ -58,6 +58,7 @@ async def fight_page(request: Request) -> Response:
 
     story = log.story(visit, visit.saved.head, log.RECENT_STEPS)
     latest = next((at for at, told in enumerate(story) if not told.new_round), 0)
+    kinds = visit.game.words.choices
     context: dict[str, Any] = {
         "up": board.names_of(sight, up),
         "turns": board.order(sight, up),
@@ -79,6 +80,8 @@ async def fight_page(request: Request) -> Response:
         "volley": volley and (volley, [sight.name(each) for each in volley.fighters]),
         "target": None if target is None else sight.name(target),
         "order": order,
+        "suggesting": kinds and not any(visit.seat.asks(visit.game.name, kind) for kind in kinds),
+        "opened": "open" in query,
         "real_dice": visit.seat.preferences.real_dice,
         "fight_id": visit.saved.id,
         "outlook": None,
@@ -125,7 +128,7 @@ def answer(visit: Visit, form: FormData) -> None:
             raise BadInput("dice have been thrown. Ask the game master to undo it.")
         history.undo(visit.journal, visit.saved)
     elif "roll" in form:
-        sitting.leave_to_the_table(seat, rest=form["roll"] == "rest")
+        sitting.leave_to_the_table(seat, str(form.get("held", "")), rest=form["roll"] == "rest")
     elif question.die:
         sitting.type_dice(seat, str(form.get("face") or form.get("dice", "")), str(form.get("held", "")))
     else:

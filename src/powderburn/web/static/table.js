@@ -47,6 +47,7 @@ function show({ response, fresh }, { byUser = false, push = false } = {}) {
   if (byUser) {
     const desk = document.getElementById("desk");
     desk?.scrollTo(0, 0);
+    if (latest()?.id !== before.step) document.getElementById("latest")?.scrollIntoView({ block: "nearest" });
     const lost = document.activeElement === document.body || desk?.classList.contains("raised");
     (page.querySelector("[data-focus]") ?? (lost ? desk : null))?.focus({ preventScroll: true });
   } else if (question && question !== before.question && !typedIn.has(document.activeElement.form)) {
