@@ -69,7 +69,7 @@ def child(job):
 
 
 def measure(*jobs, repeats=1):
-    """For each job, its median seconds, peak megabytes and result. Jobs take turns, so that noise falls on all alike."""
+    """For each job, its median seconds, peak megabytes and result. Jobs take turns, so noise falls on all alike."""
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"}
 
     def once(job):

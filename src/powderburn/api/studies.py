@@ -1,5 +1,6 @@
 """Simulating, sweeping and comparing."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -9,12 +10,16 @@ from typing import Any
 
 from powderburn import registry
 from powderburn.api.attacks import Options, seed_or_new
+from powderburn.api.playing import Account, account_of, played
 from powderburn.core import limits
-from powderburn.core.errors import BadInput, located
-from powderburn.core.keys import fold_word, match_keys, read_number
+from powderburn.core.errors import BadInput, located, quote
+from powderburn.core.fight import AnyFight
+from powderburn.core.keys import fold_word, match_keys, read_choice, read_number
 from powderburn.files.scenario import House, scenario_data
 from powderburn.lab import workers as crews
+from powderburn.lab.batch import batchable
 from powderburn.lab.comparison import Comparison, compared
+from powderburn.lab.counts import sides_of
 from powderburn.lab.markov import solve_fight
 from powderburn.lab.odds import Odds, value_name
 from powderburn.lab.setups import AttackSetup, FightSetup
@@ -23,14 +28,19 @@ from powderburn.lab.sweep import Result, Sweep, Vary, plan_sweep, run_sweep, wit
 
 __all__ = ["Comparison", "Simulation", "Sweep"]
 
+SEEDS_TRIED = 2_000
 USUAL_RUNS = 10_000
+RUNS_OF_A_SLOW_FIGHT = 2_000
 
 Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
 class Effort:
-    """How hard to work on a fight, as a person gave it. `progress` hears how much is done, and of how much."""
+    """How hard to work on a fight, as a person gave it. `progress` hears how much is done, and of how much.
+
+    A fight too intricate for batches gets fewer `runs` by default, and with `workers` of None, every core.
+    """
 
     runs: object = None
     seed: object = None
@@ -53,15 +63,21 @@ def _precision(given: object) -> float | None:
             raise BadInput(f"{error} Or give a percentage, such as 0.5%.") from None
 
 
+def _is_slow(fight: AnyFight) -> bool:
+    return len(fight.fighters) > 2 and not batchable(fight)
+
+
 @contextmanager
-def _runner(effort: Effort, questions: int) -> Iterator[Callable[[Any], Result]]:
+def _runner(effort: Effort, first: AttackSetup | FightSetup, questions: int) -> Iterator[Callable[[Any], Result]]:
     """Answers one setup after another. Each fight gets the next seed, so that their samples are independent."""
     precision, seed = _precision(effort.precision), seed_or_new(effort.seed)
+    slow = isinstance(first, FightSetup) and not effort.exact and _is_slow(first.read())
     with located("runs"):
-        usual = limits.RUNS if precision else USUAL_RUNS
+        usual = limits.RUNS if precision else RUNS_OF_A_SLOW_FIGHT if slow else USUAL_RUNS
         runs = read_number(usual if effort.runs is None else effort.runs, 1, limits.RUNS)
+    cores = min(8, os.cpu_count() or 1) if slow else 1
     with located("workers"):
-        workers = read_number(effort.workers, 1, limits.WORKERS)
+        workers = read_number(cores if effort.workers is None else effort.workers, 1, limits.WORKERS)
     expected = min(runs, round(1 / precision**2)) if precision else runs
     asked = done = 0
 
@@ -100,14 +116,27 @@ def fight_setup(scenario: str | PathLike[str], house: House, options: Options) -
 
 
 def study(setup: AttackSetup | FightSetup, effort: Effort) -> Any:
-    with _runner(effort, 1) as answer:
+    with _runner(effort, setup, 1) as answer:
         return answer(setup)
 
 
 def study_sweep(setup: Any, vary: Vary, effort: Effort) -> Sweep:
     axes, setups = plan_sweep(setup, vary)
-    with _runner(effort, len(setups)) as answer:
+    with _runner(effort, setups[0], len(setups)) as answer:
         return run_sweep(axes, setups, answer)
+
+
+def find_seed(setup: FightSetup, side: str, effort: Effort) -> Account:
+    """The first seed with which `play` shows this side winning, and that fight."""
+    fight = setup.read()
+    side = read_choice("side", side, sides_of(fight))
+    for seed in range(1, SEEDS_TRIED + 1):
+        end, notes = played(fight, seed)
+        if end.winner == side:
+            return account_of(end, notes, seed, graphic=False)
+        if effort.progress:
+            effort.progress(seed, SEEDS_TRIED)
+    raise BadInput(f"the side {quote(side)} wins none of the first {SEEDS_TRIED:,} seeds. Simulate to see its chance.")
 
 
 def _label(house: House, changes: Mapping[str, Any]) -> str:
@@ -127,7 +156,7 @@ def study_comparison(first: Any, vs: Options, vs_house: House, effort: Effort) -
     else:
         raise BadInput("there is nothing to compare. Give the variant with --vs NAME=VALUE or --vs-house FILE.")
     first.read()
-    with _runner(effort, 2) as answer:
+    with _runner(effort, first, 2) as answer:
         before = answer(first)
         if getattr(before, "interrupted", False):
             # The variant has had no runs yet, so give it as many as the first had.

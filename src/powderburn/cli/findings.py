@@ -50,13 +50,13 @@ output_options = _all_of(
     force_option,
 )
 effort_options = _all_of(
-    click.option("--runs", metavar="N", help="Fights to play. [default: 10,000]"),
+    click.option("--runs", metavar="N", help="Fights to play. [default: 10,000, or 2,000 of a slow fight]"),
     click.option(
         "--precision", metavar="MARGIN", help="Play until each chance of winning is known to within this, such as 0.5%."
     ),
     common.seed_option,
     click.option("--exact", is_flag=True, help="Solve a duel instead of sampling it."),
-    click.option("--workers", default="1", metavar="N", help="Processes to use."),
+    click.option("--workers", metavar="N", help="Processes to use. The answer is the same for any number."),
     click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler to use."),
 )
 

@@ -7,8 +7,6 @@ import click
 from powderburn.cli import common, findings
 from powderburn.cli.output import emit, force_option, output_option
 from powderburn.core.errors import BadInput, located
-from powderburn.core.keys import read_choice
-from powderburn.files.scenario import load_scenario
 
 if TYPE_CHECKING:
     from powderburn.lab.pictures import Finding
@@ -23,21 +21,17 @@ def _answer(scenario: str, flags: dict[str, Any]) -> "Finding":
 
 
 def _find(scenario: str, side: str, flags: dict[str, Any], as_json: bool) -> None:
-    from powderburn.lab.counts import sides_of
-    from powderburn.lab.simulation import SEEDS_TRIED, winning_seed
+    from powderburn.api.studies import fight_setup, find_seed
 
     if flags["vary"] or flags["exact"]:
         raise BadInput("--find looks for one played fight. Leave out --vary and --exact.")
-    fight = load_scenario(scenario, flags["house"], flags["options"])
-    with located("--find"):
-        side = read_choice("side", side, sides_of(fight))
-    seed = winning_seed(fight, side)
+    setup = fight_setup(scenario, flags["house"], flags["options"])
+    with findings.effort_from(flags) as effort, located("--find"):
+        found = find_seed(setup, side, effort)
     if as_json:
-        common.print_json({"side": side, "seed": seed})
-    elif seed is None:
-        click.echo(f"The side {side} wins none of the first {SEEDS_TRIED:,} seeds.")
+        common.print_json({"side": found.winner, "seed": found.seed})
     else:
-        click.echo(f"The side {side} wins with seed {seed}. To watch, run `play` on the same fight with --seed {seed}.")
+        click.echo(f"{found.verdict} To watch, run `play` on the same fight with --seed {found.seed}.")
 
 
 @click.command("simulate")

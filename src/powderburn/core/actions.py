@@ -125,4 +125,4 @@ def _aim(dealer: Dealer, strike: Strike, rules: Any, me: AnyFighter, foe: AnyFig
 
 def _land(dealer: Dealer, rules: Any, attack: Any, foe: AnyFighter) -> tuple[AnyFighter, bool]:
     effect = dealer.call(rules.game.resolve, rules, attack)
-    return dealer.call(rules.game.suffer, rules, foe, effect), rules.game.landed(effect)
+    return dealer.merged(rules.game.suffer, rules, foe, effect), rules.game.landed(effect)

@@ -19,6 +19,11 @@ class Work:
         self.left = steps
         self.within = within
 
+    @property
+    def overall(self) -> float:
+        """What is left of the widest budget."""
+        return self.within.overall if self.within else self.left
+
     def spend(self, steps: float) -> None:
         self.left -= steps
         if self.left < 0:

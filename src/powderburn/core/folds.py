@@ -13,7 +13,7 @@ from powderburn.core.errors import TooLarge
 T = TypeVar("T")
 U = TypeVar("U")
 
-_COMBINE_COST = 1.5
+_COMBINE_COST = 2.5
 
 
 class Fold(Generic[T, U]):
@@ -36,7 +36,9 @@ class Fold(Generic[T, U]):
             fresh = sum(number not in self._leads for number in now)
             each = product_cost(step.total ** len(self._after), step.total)
             cost = len(step.weights) * (fresh * _COMBINE_COST + len(now) * each)
-            if self._costs[-1] + cost > most:
+            # Later steps seldom get cheaper, so a fold that is plainly hopeless stops before it has spent its budget.
+            steps_left = times + 1 - len(self._after)
+            if self._costs[-1] + cost > most or cost * steps_left > 3 * work.overall:
                 raise TooLarge
             work.spend(cost)
             self._after.append(self._advance(now))

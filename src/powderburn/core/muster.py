@@ -9,23 +9,16 @@ from msgspec import Struct
 from powderburn.core import limits
 from powderburn.core.errors import BadInput, located, quote
 from powderburn.core.fight import AnyFight, AnyFighter, Fight, Fighter, Label, Place, shared
-from powderburn.core.keys import Field, Key, fields, match_keys, read_choice, read_keys, read_text
+from powderburn.core.keys import Field, Key, fields, match_keys, read_choice, read_keys, read_name
 from powderburn.core.rules import Rules
 from powderburn.core.ruleset import AnyRuleSet
-
-
-def _read_name(_: object, value: object) -> str:
-    name = " ".join(read_text(value).split())
-    if not name:
-        raise BadInput("it is empty. Give a word or two.")
-    return name
 
 
 class Entry(Struct, frozen=True):
     """The keys that a fighter has in every rule set."""
 
-    name: Annotated[str, Key("What the fighter is called.", read=_read_name)]
-    side: Annotated[str, Key("The side that they fight for.", read=_read_name)]
+    name: Annotated[str, Key("What the fighter is called.", read=read_name)]
+    side: Annotated[str, Key("The side that they fight for.", read=read_name)]
     count: Annotated[int, Key("How many copies there are.", 1, limits.FIGHTERS)] = 1
     place: Annotated[str | None, Key("The place where they stand.", kind="place")] = None
     hidden: Annotated[bool, Key("Kept from the players at the table.")] = False
@@ -33,7 +26,7 @@ class Entry(Struct, frozen=True):
 
 
 class PlaceEntry(Struct, frozen=True):
-    name: Annotated[str, Key("What the place is called.", read=_read_name)]
+    name: Annotated[str, Key("What the place is called.", read=read_name)]
     along: Annotated[float, Key("Its position along the street.", -100_000, 100_000)] = 0.0
     across: Annotated[float, Key("Its position across the street.", -100_000, 100_000)] = 0.0
     cover: Annotated[

@@ -23,7 +23,8 @@ from powderburn.lab.lookups import Drawn, Lookup, Numbers, distinct_columns
 
 _TURN_ORDER = ("begin_round", "up", "end_turn", "decide")
 _GOING_ON = -1
-_CLOCK_BUDGET = 300
+# What happens to one fighter seldom comes again, so a rule for it with many outcomes is quicker sampled than solved.
+_SMALL_BUDGET = 120
 
 
 def _fits(action: Action) -> bool:
@@ -113,9 +114,9 @@ class Tables:
         self.initiative = Drawn(sampler, game.roll_initiative, rules, (fighters,), self.initiatives.of)
         self.turn = Drawn(sampler, take_turn, rules, (fighters, fighters), number_turn)
         self.resolve = Drawn(sampler, game.resolve, rules, (attacks,), effects.of)
-        self.suffer = Drawn(sampler, game.suffer, rules, (fighters, effects), fighters.of)
-        self.close_round = Drawn(sampler, close_round, rules, (fighters,), fighters.of)
-        self.fates = Drawn(sampler, final_fates, rules, (fighters,), int, _CLOCK_BUDGET)
+        self.suffer = Drawn(sampler, game.suffer, rules, (fighters, effects), fighters.of, _SMALL_BUDGET)
+        self.close_round = Drawn(sampler, close_round, rules, (fighters,), fighters.of, _SMALL_BUDGET)
+        self.fates = Drawn(sampler, final_fates, rules, (fighters,), int, _SMALL_BUDGET)
 
     @property
     def size(self) -> int:

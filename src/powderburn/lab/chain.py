@@ -103,9 +103,9 @@ class Chain:
         after: dict[int, float] = {}
         for effect, chance in self._rolled[attack]:
             if effect not in suffered:
-                solver.work.spend(20)
                 args = (rules, self._fighters.values[foe], self._effects.values[effect])
                 results = solver.solve_once(rules.game.suffer, args, solver.work).chances()
+                solver.work.spend(20 * len(results))
                 suffered[effect] = [(self._fighters.of(result), share) for result, share in results.items()]
             for fighter, share in suffered[effect]:
                 after[fighter] = after.get(fighter, 0.0) + chance * share

@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from powderburn import registry
 from powderburn.core.errors import BadInput, located, unknown
-from powderburn.core.fight import AnyFight, Fighter
+from powderburn.core.fight import AnyFight
 from powderburn.core.keys import Field, fields, fold_word, read_choice, read_keys
-from powderburn.core.muster import fighter_fields
+from powderburn.core.muster import fighter_fields, under
 from powderburn.core.rules import charts
 from powderburn.core.ruleset import AnyRuleSet
 from powderburn.files.house import customised
@@ -87,25 +87,24 @@ def _fits(key: Field, game: AnyRuleSet, value: object) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class FightSetup(_Setup):
-    """`data` is a scenario as read. `edits` are for single copies of a counted fighter."""
+    """A scenario's `data` as read, or a fight in play as its `start`. `edits` set keys of fighters already made."""
 
-    data: Mapping[str, Any]
+    data: Mapping[str, Any] = field(default_factory=dict)
+    start: AnyFight | None = None
     edits: tuple[tuple[str, str, object], ...] = ()
 
     @property
     def game(self) -> AnyRuleSet:
-        return registry.rule_set(self.data["rules"])
+        return registry.rule_set(self.start.rules.game.name if self.start else self.data["rules"])
 
     def read(self) -> AnyFight:
-        fight = ready(build_fight(self.data, self.house, self.options))
-        rules, game, names = fight.rules, fight.rules.game, [label.name for label in fight.labels]
+        if self.start:
+            fight = under(self.start, customised(self.start.rules, self.house, self.options))
+        else:
+            fight = build_fight(self.data, self.house, self.options)
         for name, key, value in self.edits:
-            who = names.index(read_choice("fighter", name, names))
-            me = fight.fighters[who]
-            with located(names[who]):
-                sheet = read_keys(game.sheet_type, {key: value}, rules, base=me.sheet)
-                fight = fight.put(who, game.review(rules, Fighter(sheet, game.enlist(rules, sheet), me.side, me.place)))
-        return fight
+            fight = _edited(fight, name, key, value)
+        return ready(fight)
 
     def field_named(self, name: str) -> Field | None:
         return self._option(name) or fighter_fields(self.game).get(fold_word(name.rpartition(".")[2]))
@@ -123,3 +122,19 @@ class FightSetup(_Setup):
             return replace(self, edits=(*self.edits, (who, key, value)))
         keys = [f"{entry.get('name')}.{name}" for entry in entries[:3] if name in fighter_fields(self.game)]
         raise unknown("option or FIGHTER.key", name, [*keys, *fields(self.game.rules_type)])
+
+
+def _edited(fight: AnyFight, name: str, key: str, value: object) -> AnyFight:
+    """`name` is a fighter or a group. The unhurt start afresh from the new key, and the rest keep their state."""
+    rules, game = fight.rules, fight.rules.game
+    name = read_choice(
+        "fighter", name, dict.fromkeys(n for label in fight.labels for n in (label.group, label.name) if n)
+    )
+    for who, (label, me) in enumerate(zip(fight.labels, fight.fighters, strict=True)):
+        if name in (label.name, label.group):
+            with located(name):
+                sheet = read_keys(game.sheet_type, {key: value}, rules, base=me.sheet)
+                state = game.enlist(rules, sheet)
+            fresh = me.state == game.review(rules, me.but(state=game.enlist(rules, me.sheet))).state
+            fight = fight.put(who, game.review(rules, me.but(sheet=sheet, state=state if fresh else me.state)))
+    return fight

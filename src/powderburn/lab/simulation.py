@@ -8,14 +8,10 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from powderburn.core.fight import AnyFight
-from powderburn.core.flow import play_out
-from powderburn.core.player import Player
 from powderburn.lab.chunks import chunks_of
 from powderburn.lab.counts import Counts, sides_of
 from powderburn.lab.intervals import Estimate, Figure, mean, proportion
 from powderburn.lab.workers import Crew, alone
-
-SEEDS_TRIED = 2_000
 
 
 class Side(Struct, frozen=True):
@@ -142,8 +138,3 @@ def sample_fights(
 def _margin(counts: Counts) -> float:
     estimates = [proportion(wins, counts.runs) for wins in counts.wins.tolist()]
     return max(max(each.high - each.value, each.value - each.low) for each in estimates)
-
-
-def winning_seed(fight: AnyFight, side: str) -> int | None:
-    """The first seed with which `play` shows this side winning."""
-    return next((seed for seed in range(1, SEEDS_TRIED + 1) if play_out(Player(seed), fight).winner == side), None)

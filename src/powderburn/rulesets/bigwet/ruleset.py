@@ -17,6 +17,10 @@ MEASURES = (
 )
 
 
+def _is_quick(dealer: Dealer, rules: BigWetRules, wet: int, score: int) -> int:
+    return int(succeeds(rules, dealer.roll("1d100", "initiative"), wet, score))
+
+
 class BigWet(TurnByTurn[BigWetRules, Sheet, State]):
     name, title = "bigwet", "Big Wet"
     credit = "From 'Big Wet Six: Bloody Ballistics' on the Caput Caprae blog."
@@ -109,7 +113,7 @@ class BigWet(TurnByTurn[BigWetRules, Sheet, State]):
     def initiative(self, dealer: Dealer, rules: BigWetRules, me: Survivor) -> int:
         if rules.initiative == "listed":
             return 0
-        return int(succeeds(rules, dealer.roll("1d100", "initiative"), me.state.wet, attack_score(rules, me.sheet)))
+        return dealer.call(_is_quick, rules, me.state.wet, attack_score(rules, me.sheet))
 
     def badge(self, rules: BigWetRules, initiative: int) -> str:
         return "" if rules.initiative == "listed" else "quick" if initiative else "slow"

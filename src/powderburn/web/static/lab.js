@@ -1,0 +1,24 @@
+// The lab's pages work without this. It spares a tap on "Choose", and follows a run without reloading.
+const subject = document.getElementById("subject");
+subject?.addEventListener("change", () => subject.form.submit());
+
+// Going back through the history keeps what was typed in the form.
+document.getElementById("back")?.addEventListener("click", (event) => {
+  if (document.referrer === event.target.href) {
+    event.preventDefault();
+    history.back();
+  }
+});
+
+const bar = document.getElementById("progress");
+while (bar) {
+  await new Promise((done) => setTimeout(done, 400));
+  const page = await fetch(location.href).then((answer) => answer.text(), () => null);
+  if (page === null) continue;
+  const now = new DOMParser().parseFromString(page, "text/html").getElementById("progress");
+  if (!now) {
+    location.reload();
+    break;
+  }
+  if (now.hasAttribute("value")) bar.value = now.value;
+}

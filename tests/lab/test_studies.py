@@ -1,0 +1,147 @@
+"""Odds, sweeps, comparisons, and their pictures and files."""
+
+import csv
+import io
+import re
+
+import pytest
+from helpers import CASES, cli, cli_json, refusal
+
+from powderburn import compare, odds, sweep
+
+DUEL = CASES / "duel.toml"
+ONE_SHOT = """rules = "bigwet"
+options = {initiative = "listed", collapse = 100}
+fighters = [{name = "A", side = "a", score = 30}, {name = "B", side = "b", score = 20}]
+"""
+
+
+@pytest.fixture
+def one_shot(tmp_path):
+    (tmp_path / "duel.toml").write_text(ONE_SHOT)
+    return tmp_path / "duel.toml"
+
+
+def test_odds_too_large_to_solve_are_sampled_and_say_so():
+    found = odds("bigwet", score=50, weapon="automatic", shots=60, set={"repeat_wet": False}).to_dict()
+    assert found["method"] == "sampled"
+    low, high = found["intervals"]["hits"]["60"]
+    assert low - 0.02 < 0.5 < high + 0.02
+
+
+def test_the_terminal_draws_every_measure():
+    shown = cli("odds bigwet --score 44 --wet 6").stdout
+    assert re.search(r"1 +█+.? +38.0%", shown)
+    assert re.search(r"instant .* 1.0%", shown)
+
+
+def test_a_long_distribution_is_grouped_without_losing_any():
+    shown = cli("roll 10d20 --odds").stdout
+    chances = [float(each) for each in re.findall(r" ([0-9.]+)% *$", shown, re.MULTILINE)]
+    assert len(chances) <= 24
+    assert sum(chances) == pytest.approx(100, abs=0.5)
+
+
+def test_a_sweep_of_a_flag_and_an_option():
+    found = cli_json("odds bigwet --wet 5 --vary score=10..30:10 --vary wet_hits")
+    assert found["vary"] == {"score": ["10", "20", "30"], "wet_hits": ["false", "true"]}
+    assert [point["measures"]["hits"]["1"] for point in found["points"]] == pytest.approx(
+        [0.05, 0.06, 0.15, 0.16, 0.25, 0.26]
+    )
+
+
+def test_a_name_that_is_both_flag_and_option_follows_its_values():
+    def instant(**more):
+        return [
+            point.result.measures["prognosis"].get("instant", 0) for point in sweep("bigwet", score=44, **more).points
+        ]
+
+    assert instant(vary={"caliber": "off,units"}, caliber="big") == pytest.approx([0.01, 0.019])
+    assert instant(vary={"caliber": "normal,big"}, set={"caliber": "units"}) == pytest.approx([0.01, 0.019])
+
+
+def test_a_sweep_of_a_charts_value():
+    found = sweep("bigwet", {"wounds.1.prognosis": ["wounded", "instant"]}, score=10)
+    assert [each["prognosis.instant"].estimate.value for each in found.figures()] == [0, 0.01]
+
+
+def test_a_sweep_of_a_fighters_key(one_shot):
+    found = sweep(one_shot, {"a.score": [10, 50]}, exact=True)
+    assert [point.result.sides["a"].win.value for point in found.points] == pytest.approx([0.1 / 0.28, 0.5 / 0.6])
+
+
+def test_a_sweep_of_a_count_and_of_one_copy():
+    found = sweep(CASES / "ambush.toml", {"Raider.count": "2,3", "Raider 2.score": "0"}, runs=200, seed=1)
+    assert [len(point.result.fighters) for point in found.points] == [6, 7]
+    found = sweep(CASES / "ambush.toml", {"Veteran 1.shots": [1, 9]}, runs=200, seed=1)
+    few, many = (point.result.fighters[0].fired.value for point in found.points)
+    assert many > 4 * few
+
+
+def test_a_solved_comparison(one_shot):
+    found = compare(one_shot, {"A.score": 50}, exact=True)
+    assert found.changes["a.win"].difference.value == pytest.approx(0.5 / 0.6 - 0.3 / 0.44)
+    assert found.verdict == "With A.score=50, the side a wins more often: +15.15 points."
+    assert compare(one_shot, {"parry": True}, exact=True).verdict == "No difference on who wins."
+
+
+def test_a_sampled_comparison_has_an_interval_and_may_be_too_close(one_shot):
+    change = compare(one_shot, {"A.score": 50}, runs=4000, seed=1).changes["a.win"].difference
+    error = ((0.6818 * 0.3182 + 0.8333 * 0.1667) / 4000) ** 0.5
+    assert change.value == pytest.approx(0.1515, abs=4 * error)
+    assert change.high - change.low == pytest.approx(2 * 1.96 * error, rel=0.05)
+    assert cli_json("compare --set parry=true --runs 4000 --seed 1", one_shot)["verdict"].startswith(
+        "Too close to call"
+    )
+
+
+def test_comparing_an_attack_under_house_rules(tmp_path):
+    (tmp_path / "house.toml").write_text("[options]\ndoubles = true")
+    found = cli_json("compare bigwet --score 44 --vs-house", tmp_path / "house.toml")
+    assert found["differences"]["prognosis.minutes"]["value"] == pytest.approx(0.03)  # 11, 22 and 33; 44 already is.
+    assert found["differences"]["hits.mean"]["verdict"] == "the same"
+
+
+def test_reports_keep_names_as_text_and_overwrite_nothing(tmp_path):
+    scenario, page, table = tmp_path / "s.toml", tmp_path / "r.html", tmp_path / "r.csv"
+    scenario.write_text(ONE_SHOT.replace('"A"', '"<b>Doc</b>"').replace('"a"', '"=1+1"').replace('"B"', '"[red]Kid"'))
+    shown = cli("simulate --runs 100", scenario, "--html", page, "--csv", table).stdout
+    assert "[red]Kid" in shown
+    assert "&lt;b&gt;Doc" in page.read_text()
+    assert not re.search("<b>|src=|href=", page.read_text())
+    assert not any(row[0].startswith("=") for row in csv.reader(io.StringIO(table.read_text("utf-8-sig"))))
+    assert "--force" in refusal("simulate --runs 100", scenario, "--html", page)
+
+
+def test_exports_of_odds_and_sweeps(one_shot):
+    rows = list(csv.reader(io.StringIO(cli("export odds bigwet --score 44").stdout)))
+    assert rows[2][:3] == ["hits", "1", "0.44"]
+    rows = list(csv.reader(io.StringIO(cli("export sweep --exact --vary B.score=0", one_shot).stdout)))
+    assert rows[1][:2] == ["0", "a.win"]
+    assert float(rows[1][2]) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("odds bigwet --score 44 --vary wett=1..3", "Did you mean 'wet'"),
+        ("odds bigwet --score 44 --vary wet=99..101", "wet=101"),
+        ("odds bigwet --score 44 --vary wet=5..1", "count upwards"),
+        ("odds bigwet --score 44 --vary wet", "give its values"),
+        ("odds bigwet --vary score=0..101", "The limit is 101"),
+        ("odds bigwet --vary score=1..167:1 --vary wet=1..3", "limit"),
+        ("odds bigwet --vary score=1..51 --vary wet=1..10", "The limit is 500"),
+        ("odds bigwet --vary score=1 --vary wet=1 --vary aim=0", "one or two"),
+        ("odds bigwet --vary score=1,2 --figure hit.mean", "Did you mean 'hits.mean'"),
+        ("simulate bigwet-duel --vary Jakobs.wet=1", "Did you mean 'Jacobs'"),
+        ("simulate bigwet-duel --vary score=1", "Jacobs.score"),
+        ("compare bigwet-duel", "--vs"),
+    ],
+)
+def test_refusals(line, words):
+    assert words in refusal(line)
+
+
+def test_a_sweep_at_its_limits():
+    assert len(sweep("bigwet", {"score": "0..100"}).points) == 101
+    assert len(sweep("d10", {"shoot": "0..19", "range": "1..25"}).points) == 500

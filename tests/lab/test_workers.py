@@ -1,0 +1,64 @@
+"""One seed gives one answer, whoever does the work."""
+
+import multiprocessing
+import socket
+
+import pytest
+from helpers import CASES
+
+from powderburn import BadInput, LostWorker, simulate
+from powderburn.api.studies import Effort, fight_setup, study
+from powderburn.lab import chunks, workers
+
+DUEL = CASES / "duel.toml"
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as made:
+        yield made
+
+
+@pytest.mark.parametrize(("scenario", "runs"), [(DUEL, 50_000), ("deadlands-showdown", 1100), ("siege-duel", 1500)])
+def test_one_worker_two_workers_and_a_cluster_agree(cluster, scenario, runs):
+    two = simulate(scenario, runs, 7, workers=2)
+    assert two == simulate(scenario, runs, 7) == simulate(scenario, runs, 7, scheduler=cluster.scheduler_address)
+
+
+def test_the_answer_does_not_depend_on_what_was_solved_before(monkeypatch):
+    usual = simulate(DUEL, 12_000, 3)
+    monkeypatch.setattr(chunks, "_MOST_IN_TABLES", 0)
+    assert simulate(DUEL, 12_000, 3) == usual
+    assert simulate(DUEL, 12_000, 4) != usual
+
+
+def test_a_killed_worker_is_a_clear_error():
+    others = set(multiprocessing.active_children())
+
+    def kill_one(done, total):
+        for worker in list(set(multiprocessing.active_children()) - others)[:1]:
+            worker.kill()
+
+    with pytest.raises(LostWorker, match="Run it again"):
+        study(fight_setup(DUEL, None, None), Effort(5_000_000, 1, workers=2, progress=kill_one))
+
+
+def test_a_killed_cluster_worker_changes_nothing(cluster):
+    victims = [next(iter(cluster.workers.values())).process.process]
+
+    def kill_one(done, total):
+        while victims:
+            victims.pop().kill()
+
+    effort = Effort(150_000, 1, scheduler=cluster.scheduler_address, progress=kill_one)
+    assert study(fight_setup(DUEL, None, None), effort) == simulate(DUEL, 150_000, 1)
+    assert not victims
+
+
+def test_a_scheduler_that_does_not_answer(cluster, monkeypatch):
+    monkeypatch.setattr(workers, "_CLUSTER_TIMEOUT", 1)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(BadInput, match="no Dask scheduler answers"):
+            simulate(DUEL, scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
