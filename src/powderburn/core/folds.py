@@ -1,6 +1,7 @@
 """Solving a sub-rule that is repeated, by merging equal states after each step."""
 
 from collections.abc import Callable
+from itertools import repeat
 from operator import add, attrgetter
 from typing import Any, Generic, TypeVar
 
@@ -22,9 +23,8 @@ class Fold(Generic[T, U]):
     def __init__(self, combine: Callable[[T, U], T], start: T, step: Distribution[U]) -> None:
         self._combine = combine
         self._step = step
-        self._states = [start]
         self._numbers = {start: 0}
-        self._leads: dict[int, list[tuple[int, int]]] = {}
+        self._leads: dict[int, list[int]] = {}
         self._after = [{0: 1}]
         self._costs = [0.0]
         self.size = 0
@@ -33,39 +33,30 @@ class Fold(Generic[T, U]):
         step = self._step
         while len(self._after) <= times:
             now = self._after[-1]
-            fresh = sum(number not in self._leads for number in now)
+            fresh = [number for number in now if number not in self._leads]
             each = product_cost(step.total ** len(self._after), step.total)
-            cost = len(step.weights) * (fresh * _COMBINE_COST + len(now) * each)
+            cost = len(step.weights) * (len(fresh) * _COMBINE_COST + len(now) * each)
             # Later steps seldom get cheaper, so a fold that is plainly hopeless stops before it has spent its budget.
             steps_left = times + 1 - len(self._after)
             if self._costs[-1] + cost > most or cost * steps_left > 3 * work.overall:
                 raise TooLarge
             work.spend(cost)
-            self._after.append(self._advance(now))
+            self._after.append(self._advance(now, fresh))
             self._costs.append(self._costs[-1] + cost)
-            self.size += len(self._after[-1]) + fresh * len(step.weights) // 4
-        states = self._states
+            self.size += len(self._after[-1]) + len(fresh) * len(step.weights) // 4
+        states = list(self._numbers)
         return Distribution({states[n]: weight for n, weight in self._after[times].items()}, step.total**times)
 
-    def _advance(self, now: dict[int, int]) -> dict[int, int]:
-        following: dict[int, int] = {}
+    def _advance(self, now: dict[int, int], fresh: list[int]) -> dict[int, int]:
+        numbers, combine, leads, outcomes = self._numbers, self._combine, self._leads, self._step.weights
+        states, number_of = list(numbers), numbers.setdefault
+        for number in fresh:
+            leads[number] = [number_of(after, len(numbers)) for after in map(combine, repeat(states[number]), outcomes)]
+        following, ways = [0] * len(numbers), list(outcomes.values())
         for number, weight in now.items():
-            for reached, ways in self._leads.get(number) or self._lead(number):
-                following[reached] = following.get(reached, 0) + weight * ways
-        return following
-
-    def _lead(self, number: int) -> list[tuple[int, int]]:
-        states, numbers, combine = self._states, self._numbers, self._combine
-        state = states[number]
-        ways: dict[int, int] = {}
-        for outcome, weight in self._step.weights.items():
-            after = combine(state, outcome)
-            reached = numbers.setdefault(after, len(states))
-            if reached == len(states):
-                states.append(after)
-            ways[reached] = ways.get(reached, 0) + weight
-        leads = self._leads[number] = list(ways.items())
-        return leads
+            for reached, each in zip(leads[number], ways):  # noqa: B905
+                following[reached] += weight * each
+        return {number: weight for number, weight in enumerate(following) if weight}
 
 
 def _is_sum(join: Callable[[Any, Any], Any], start: object) -> bool:
