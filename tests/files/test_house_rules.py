@@ -7,6 +7,7 @@ import pytest
 from helpers import ROOT, cli, cli_json, refusal
 
 from powderburn import BadInput, attack, odds, play, registry
+from powderburn.core.rules import row_for
 from powderburn.files.house import customised
 from powderburn.files.starter import starter
 
@@ -56,6 +57,8 @@ def whole_chart(*rolls):
 def test_a_whole_chart_can_be_replaced():
     house = whole_chart("21-50", "1-20").encode()
     assert [row.roll for row in customised(RULES, house).wounds] == [(1, 20), (21, 50)]
+    chart = customised(RULES, house).wounds
+    assert [chart.index(row_for(chart, roll)) for roll in (-3, 1, 20, 21, 50, 99)] == [0, 0, 0, 1, 1, 1]
     assert odds("bigwet", score=50, house=house).measures["prognosis"] == {"unhurt": 0.5, "wounded": 0.5}
 
 

@@ -2,10 +2,12 @@
 
 import re
 import tomllib
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
 from msgspec import Struct
@@ -78,19 +80,17 @@ Span = Annotated[
 ]
 Name = Annotated[str, Key("What the row is called.", read=read_name)]
 AnyRow = TypeVar("AnyRow", bound=Row)
+_ROLL = attrgetter("roll")
 
 
 def row_for(chart: Sequence[AnyRow], result: int) -> AnyRow:
     """The row that a result gives. One past either end gives the row at that end."""
-    for row in chart:
-        if result <= row.roll[1]:  # type: ignore[attr-defined]
-            return row
-    return chart[-1]
+    return chart[bisect_left(chart, (result + 1,), 1, key=_ROLL) - 1]
 
 
 def row_named(chart: Sequence[AnyRow], name: str) -> AnyRow:
     for row in chart:
-        if row_id(row) == name:
+        if (getattr(row, "name", None) or row_id(row)) == name:  # Skipping the call matters in simulation.
             return row
     raise unknown("row", name, map(row_id, chart))
 
