@@ -30,7 +30,7 @@ def test_fifty_seats(table):
 
 def test_two_hundred_dice_at_once(table):
     table.start(table.game_master, FreeRoll("201d6", "The game master", None), by_hand=True)
-    with pytest.raises(BadInput, match="200 dice"):
+    with pytest.raises(BadInput, match="limit is 200"):
         table.type_dice(table.game_master, "1 " * 201)
     table.type_dice(table.game_master, "1 " * 200)
     assert table.saved.pending.question.number == 201
