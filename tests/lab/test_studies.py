@@ -90,9 +90,9 @@ def test_a_sampled_comparison_has_an_interval_and_may_be_too_close(one_shot):
     error = ((0.6818 * 0.3182 + 0.8333 * 0.1667) / 4000) ** 0.5
     assert change.value == pytest.approx(0.1515, abs=4 * error)
     assert change.high - change.low == pytest.approx(2 * 1.96 * error, rel=0.05)
-    assert cli_json("compare --set parry=true --runs 4000 --seed 1", one_shot)["verdict"].startswith(
-        "Too close to call"
-    )
+    # Nobody parries, so any verdict but this one is luck, which should strike one time in twenty.
+    verdicts = [cli_json(f"compare --set parry=true --runs 300 --seed {2 * n}", one_shot)["verdict"] for n in range(40)]
+    assert sum(verdict.startswith("Too close to call") for verdict in verdicts) >= 34
 
 
 def test_comparing_an_attack_under_house_rules(tmp_path):

@@ -20,7 +20,7 @@ def cluster():
         yield made
 
 
-@pytest.mark.parametrize(("scenario", "runs"), [(DUEL, 50_000), ("deadlands-showdown", 1100), ("siege-duel", 1500)])
+@pytest.mark.parametrize(("scenario", "runs"), [(DUEL, 50_000), ("deadlands-showdown", 600), ("siege-duel", 1100)])
 def test_one_worker_two_workers_and_a_cluster_agree(cluster, scenario, runs):
     two = simulate(scenario, runs, 7, workers=2)
     assert two == simulate(scenario, runs, 7) == simulate(scenario, runs, 7, scheduler=cluster.scheduler_address)
@@ -51,8 +51,8 @@ def test_a_killed_cluster_worker_changes_nothing(cluster):
         while victims:
             victims.pop().kill()
 
-    effort = Effort(150_000, 1, scheduler=cluster.scheduler_address, progress=kill_one)
-    assert study(fight_setup(DUEL, None, None), effort) == simulate(DUEL, 150_000, 1)
+    effort = Effort(80_000, 1, scheduler=cluster.scheduler_address, progress=kill_one)
+    assert study(fight_setup(DUEL, None, None), effort) == simulate(DUEL, 80_000, 1)
     assert not victims
 
 

@@ -1,5 +1,6 @@
 """One attack or fight under two sets of rules."""
 
+from math import floor, log10
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -26,8 +27,11 @@ class Change(Struct, frozen=True):
         scale, change = 100 if self.before.chance else 1, self.difference
         if self.verdict == "the same":
             return "none"
-        size = f"{change.value * scale:+.2f}" if abs(change.value * scale) >= 0.005 else f"{change.value * scale:+.1g}"
-        bounds = f" ({change.low * scale:+.2f} to {change.high * scale:+.2f})" if change.low != change.high else ""
+        width = change.high - change.low
+        finest = (width / 2 or abs(change.value) or 1) * scale
+        form = f"+.{min(9, max(2, -floor(log10(finest))))}f"
+        size = format(change.value * scale, form)
+        bounds = f" ({change.low * scale:{form}} to {change.high * scale:{form}})" if width else ""
         return size + (" points" if self.before.chance else "") + (bounds if interval else "")
 
 

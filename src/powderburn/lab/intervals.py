@@ -1,6 +1,6 @@
 """Sampled figures with their 95% intervals, and how a chance is written."""
 
-from math import sqrt
+from math import ceil, floor, sqrt
 
 from msgspec import Struct
 
@@ -58,9 +58,9 @@ def chance_in_words(estimate: Estimate, *, interval: bool = True) -> str:
     if estimate.low == estimate.high:
         return percent(estimate.value)
     if estimate.value == 0:
-        return "under " + percent(estimate.high).removeprefix("under ")
+        return "under " + percent(ceil(estimate.high * 10_000) / 10_000).removeprefix("under ")
     if estimate.value == 1:
-        return "over " + percent(estimate.low).removeprefix("over ")
+        return "over " + percent(floor(estimate.low * 10_000) / 10_000).removeprefix("over ")
     bounds = f" ({percent(estimate.low).removesuffix('%')} to {percent(estimate.high)})"
     return percent(estimate.value) + (bounds if interval else "")
 

@@ -129,12 +129,12 @@ def _simulation(found: Simulation) -> list[Picture]:
     )
     length = f"Rounds, on average {number_in_words(found.rounds)}" if found.rounds else "It may never end"
     if found.lengths:
-        shares = _grouped({rounds: times / found.runs for rounds, times in found.lengths.items()})
-        drawn.append(
-            Bars(length, [(label, proportion(round(share * found.runs), found.runs)) for label, share in shares])
+        shares = _grouped({length: times / found.runs for length, times in found.lengths.items()})
+        rounds: Picture = Bars(
+            length, [(label, proportion(round(share * found.runs), found.runs)) for label, share in shares]
         )
     else:
-        drawn.append(Remark(f"{length}."))
+        rounds = Remark(f"{length}.")
     deaths = [[name, number(side.deaths), number(side.deaths_unaided)] for name, side in found.sides.items()]
     rows = [
         [each.name, *map(chance, (each.dead, each.dead_unaided, each.down, each.maimed)), number(each.fired)]
@@ -146,6 +146,7 @@ def _simulation(found: Simulation) -> list[Picture]:
         Table(
             "How each fighter ends", ["Fighter", "Dead", "Dead with no aid", "Down or dying", "Maimed", "Fired"], rows
         ),
+        rounds,
     ]
 
 

@@ -1,5 +1,6 @@
 """The lab's results as HTML: a part of the lab page, or a self-contained report."""
 
+from math import ceil, floor, log10
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -31,6 +32,11 @@ def _plot(chart: Lines) -> _Plot:
     low = min(low, *(figure.estimate.low for figure in figures))
     high = max(high, *(figure.estimate.high for figure in figures))
 
+    rough = (high - low) / 5
+    step = next(size for size in (n * 10 ** floor(log10(rough)) for n in (1, 2, 5, 10)) if size >= rough)
+    levels = [round(n * step, 12) for n in range(floor(low / step), ceil(high / step) + 1)]
+    low, high = levels[0], levels[-1]
+
     def x(at: int) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * (at + 0.5) / len(chart.values), 1)
 
@@ -41,7 +47,6 @@ def _plot(chart: Lines) -> _Plot:
         return _Dot(x(at), y(figure.estimate.value), y(figure.estimate.low), y(figure.estimate.high))
 
     room = max(1, min(_MOST_TICKS, 60 // (max(map(len, chart.values)) + 1)))
-    levels = [low + (high - low) * step / 4 for step in range(5)]
     return _Plot(
         {name: [dot(at, figure) for at, figure in enumerate(line)] for name, line in chart.lines.items()},
         [(x(at), value) for at, value in enumerate(chart.values)][:: -(-len(chart.values) // room)],

@@ -2,6 +2,15 @@
 const subject = document.getElementById("subject");
 subject?.addEventListener("change", () => subject.form.submit());
 
+// Enter asks the question whose field it was pressed in, not the form's first.
+document.addEventListener("keydown", (event) => {
+  const button = event.target.matches("input:not([type=file])") && event.target.closest(".lab-part")?.querySelector("[name=ask]");
+  if (event.key === "Enter" && button) {
+    event.preventDefault();
+    button.click();
+  }
+});
+
 // Going back through the history keeps what was typed in the form.
 document.getElementById("back")?.addEventListener("click", (event) => {
   if (document.referrer === event.target.href) {

@@ -1,0 +1,58 @@
+"""Every command and Python example in the README and the manual runs, and every link leads somewhere."""
+
+import doctest
+import re
+import shlex
+
+import httpx
+import pytest
+from helpers import ROOT, cli
+from manual import PAGES, blocks, commands_in
+from table.rig import served
+
+from powderburn import registry
+from powderburn.core.keys import fields
+
+# These two have tests of their own, which check their figures and code as well.
+RUN_HERE = [page for page in PAGES if page.name not in ("findings.md", "plugins.md")]
+
+
+def named(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+@pytest.mark.parametrize("page", RUN_HERE, ids=named)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in commands_in(page):
+        command, *arguments = shlex.split(line)
+        if command == "serve":
+            # Tests listen on loopback alone, on a free port and with a data folder of their own.
+            scenario = [word for word in arguments[:1] if not word.startswith("-")]
+            with served(tmp_path / "data", *scenario) as (_, url):
+                assert httpx.get(url, follow_redirects=True, trust_env=False).status_code == 200
+        else:
+            done = cli(line)
+            assert done.exit_code == 0, f"{line}\n{done.output}"
+    session = "\n".join(text for language, _, text in blocks(page) if language == "pycon")
+    examples = doctest.DocTestParser().get_doctest(session, {}, page.name, None, None)
+    assert not doctest.DocTestRunner().run(examples).failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=named)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [named(page) for page in PAGES[1:] if f"({named(page)})" not in readme] == []
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page.parent.name == "rules"], ids=named)
+def test_a_rule_sets_page_names_every_option(page):
+    text = page.read_text("utf-8")
+    assert [
+        name for name in fields(registry.rule_set(page.stem).rules_type) if not re.search(f"`{name}[`=]", text)
+    ] == []
