@@ -18,7 +18,7 @@ from powderburn.journal.store import Journal
 MOST_TYPED = 200
 # Rounds in which nobody gets a turn are dealt one after another, but not for ever.
 _MOST_EMPTY_ROUNDS = 10
-_RESTARTED = "This release asks for other dice than the one that began the action, so the action started again."
+RESTARTED = "This release asks for other dice than the one that began the action, so the action started again."
 
 
 class Sitting:
@@ -140,7 +140,7 @@ class Sitting:
                 self.saved.fight, entry.command, pending.seed, answers=entry.answers, dice=dice, reply=reply, asks=asks
             )
         except AskedDifferently:
-            return self._run(replace(pending, entry=replace(entry, answers=(), remarks=(_RESTARTED,))))
+            return self._run(replace(pending, entry=replace(entry, answers=(), remarks=(RESTARTED,))))
         entry = replace(entry, answers=tuple(step.answers), notes=tuple(step.notes))
         return replace(pending, entry=entry, question=step.question), step
 

@@ -13,6 +13,7 @@ from powderburn.core.fight import AnyFight
 from powderburn.core.keys import Field, Value, fields
 from powderburn.core.notes import Line
 from powderburn.journal.records import Pending
+from powderburn.journal.sitting import RESTARTED
 from powderburn.lab.intervals import chance_in_words
 from powderburn.lab.odds import attack_chances
 from powderburn.web import forms, offers
@@ -182,6 +183,7 @@ class Asking(NamedTuple):
     held: str = ""
     options: tuple[tuple[str, str, bool], ...] = ()
     may_cancel: bool = False
+    restarted: str = ""
 
 
 def asking(visit: Visit, pending: Pending) -> Asking:
@@ -216,6 +218,7 @@ def asking(visit: Visit, pending: Pending) -> Asking:
         pending.held,
         tuple(options),
         may_cancel(visit),
+        RESTARTED if RESTARTED in pending.entry.remarks else "",
     )
 
 

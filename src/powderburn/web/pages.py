@@ -74,7 +74,7 @@ def download(content: str | bytes, name: str, media_type: str) -> Response:
 
 
 async def form_of(request: Request) -> FormData:
-    return await request.form(max_files=2, max_fields=4 * limits.FIGHTERS, max_part_size=3 * limits.FILE_BYTES)
+    return await request.form(max_files=3, max_fields=4 * limits.FIGHTERS, max_part_size=3 * limits.FILE_BYTES)
 
 
 def upload(form: FormData, name: str) -> bytes:
