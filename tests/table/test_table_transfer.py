@@ -1,0 +1,179 @@
+"""A fight as one file. Run this module with a number of seconds to fuzz the reader for that long."""
+
+import json
+import sys
+import time
+from contextlib import closing
+from itertools import count, takewhile
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import pytest
+from helpers import ROOT
+from starlette.testclient import TestClient
+from table.rig import Chair, words
+
+from powderburn import registry
+from powderburn.core.commands import NextRound, Volley
+from powderburn.core.errors import BadInput
+from powderburn.files.scenario import load_scenario
+from powderburn.journal import transfer
+from powderburn.journal.sitting import Sitting
+from powderburn.journal.store import Journal
+from powderburn.journal.transfer import export_fight, read_fight
+from powderburn.web.app import create_app
+
+FIXTURE = ROOT / "tests/fixtures/journal/fight-1.json"
+ODD = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    2,
+    7,
+    99,
+    501,
+    10**6,
+    10**7,
+    10**18,
+    -(10**6),
+    0.5,
+    1e300,
+    "",
+    "x",
+    "{x}",
+    "1d0",
+    "999d9999!",
+    [],
+    {},
+]
+
+
+def exported(journal, example, turns=6):
+    made, game_master = journal.create(load_scenario(example)), journal.seats.game_master()
+    with journal.editing(made, 1) as saved:
+        sitting = Sitting(journal, saved)
+        sitting.start(game_master, NextRound())
+        for turn in range(turns):
+            if not saved.fight.over:
+                who = saved.fight.rules.game.up(saved.fight)[0]
+                sitting.start(game_master, Volley((who,)), by_hand=turn == turns - 1)
+    return made, export_fight(journal.load(made), journal.steps(made))
+
+
+@pytest.mark.parametrize("example", registry.examples())
+def test_a_fight_comes_back_whole(journal, example):
+    made, data = exported(journal, example, 20)
+    again = journal.restore(*read_fight(data))
+    assert journal.steps(again) == journal.steps(made)
+    assert export_fight(journal.load(again), journal.steps(again)) == data
+
+
+def test_an_export_of_format_1_still_plays(client, journal):
+    """Doc hit Bandit 1 with 20 + 4, and the Kid has thrown a 10 for the tens."""
+    response = client.post(
+        f"/t/{journal.seats.game_master().token}/import", files={"fight": ("f", FIXTURE.read_bytes())}
+    )
+    gm = Chair(client, response.url.path)
+    gm.do("/answer", dice="3 3")
+    assert "10 + 3 = 13" in gm.text()
+    assert "20 + 4 = 24" in gm.text()
+    gm.do("/undo")
+    gm.do("/undo")
+    assert "Doc is up" in gm.text()
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "message"),
+    [
+        ("format", 2, "upgrade Powderburn"),
+        ("rules", "chess", "unknown rule set"),
+        ("head", 99, "do not add up"),
+        ("steps.1.changed.turns.waiting.0", 99, "cannot play it"),
+        ("steps.1.changed.turns.waiting.0", -1, "missing fighter"),
+        ("steps.2.entry.notes.0.2", 99, "missing fighter"),
+        ("steps.2.fighters.2.timers", [{"seconds": 5, "action": "attack"}], "timer is unknown"),
+        ("steps.2.fighters.2.timers", [{"seconds": -5, "action": "die"}], "out of order"),
+        ("steps.2.fighters.2.sheet.weapon", "laser", "unknown weapon"),
+        ("steps.2.fighters.2.state.wet", 101, "from 0 to 100"),
+        ("steps.0.changed.rules.wounds.0.roll", [2, 1], "low to high"),
+        ("steps.0.changed.rules.pellets", 0, "pellets"),
+        ("steps.0.changed.labels.0.name", "kid", "one name"),
+        ("pending.entry.answers.0.1", 15, "cannot play it"),
+    ],
+)
+def test_a_spoilt_export_is_refused(path, value, message):
+    document = holder = json.loads(FIXTURE.read_bytes())
+    *above, last = path.split(".")
+    for key in above:
+        holder = holder[int(key) if isinstance(holder, list) else key]
+    holder[int(last) if isinstance(holder, list) else last] = value
+    with pytest.raises(BadInput, match=message):
+        read_fight(json.dumps(document).encode())
+
+
+def test_an_export_has_limits(monkeypatch):
+    inside = FIXTURE.read_bytes().ljust(transfer.MOST_BYTES)
+    assert read_fight(inside).head == 2
+    with pytest.raises(BadInput, match="64,000,000 bytes"):
+        read_fight(inside + b" ")
+    monkeypatch.setattr(transfer, "MOST_UNPACKED", 20_000)
+    with pytest.raises(BadInput, match="once unpacked"):
+        read_fight(FIXTURE.read_bytes())
+
+
+def mutated(rng, data):
+    if rng.random() < 0.1:
+        at = rng.randrange(len(data))
+        return data[:at] + rng.randbytes(rng.randrange(3)) + data[at + rng.choice([0, 1, 50, len(data)]) :]
+    document = holder = json.loads(data)
+    holder = document["steps"] if rng.random() < 0.85 else document
+    while True:
+        key = rng.choice(list(holder)) if isinstance(holder, dict) else rng.randrange(len(holder))
+        if not holder[key] or not isinstance(holder[key], dict | list) or rng.random() < 0.08:
+            break
+        holder = holder[key]
+    alike = [value for value in ODD if type(value) is type(holder[key])]
+    if rng.random() < 0.1:
+        del holder[key]
+    else:
+        holder[key] = rng.choice(alike if alike and rng.random() < 0.8 else ODD)
+    return json.dumps(document).encode()
+
+
+def fuzz(client, journal, seeds):
+    """Each spoilt file is refused, or else can be shown and played on. Returns how many of each there were."""
+    originals = [exported(journal, name)[1] for name in registry.examples() if len(load_scenario(name).fighters) < 13]
+    prefix, outcomes = f"/t/{journal.seats.game_master().token}", {400: 0, 200: 0}
+    for seed in seeds:
+        rng = Random(seed)
+        response = client.post(f"{prefix}/import", files={"fight": ("f", mutated(rng, rng.choice(originals)))})
+        assert response.status_code in outcomes, words(response)
+        outcomes[response.status_code] += 1
+        if response.status_code == 200:
+            gm = Chair(client, response.url.path)
+            names = [label.name for label in journal.load(gm.fight_id).fight.labels]
+            gm.post("/answer", roll="rest")
+            for path, query in (("", {"who": names[0], "target": names[-1]}), ("", {"look": rng.choice(names)})):
+                gm.text(path, **query)
+            gm.text(rng.choice(["/log", "/rules", "/keep", "/add", "/files/recap", "/files/reference"]))
+            for path, fields in (("/undo", {}), ("/volley", {"who": names}), ("/time", {"span": "day"})):
+                assert gm.post(path, fields).status_code in (303, 400)
+            gm.text()
+            gm.do("/delete")
+    return outcomes
+
+
+def test_a_spoilt_export_is_refused_or_plays(client, journal, monkeypatch):
+    seeds = Random(1)
+    monkeypatch.setattr("secrets.token_hex", lambda size: seeds.randbytes(size).hex())
+    assert all(fuzz(client, journal, range(50)).values())
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder, closing(Journal(Path(folder))) as opened:
+        end = time.monotonic() + float(sys.argv[1])
+        until_then = takewhile(lambda _: time.monotonic() < end, count(1000))
+        print(fuzz(TestClient(create_app(opened), base_url="http://127.0.0.1"), opened, until_then))
