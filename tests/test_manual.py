@@ -12,6 +12,7 @@ from table.rig import served
 
 from powderburn import registry
 from powderburn.core.keys import fields
+from powderburn.core.rules import Rules
 
 # These two have tests of their own, which check their figures and code as well.
 RUN_HERE = [page for page in PAGES if page.name not in ("findings.md", "plugins.md")]
@@ -53,6 +54,5 @@ def test_the_readme_lists_every_page():
 @pytest.mark.parametrize("page", [page for page in PAGES if page.parent.name == "rules"], ids=named)
 def test_a_rule_sets_page_names_every_option(page):
     text = page.read_text("utf-8")
-    assert [
-        name for name in fields(registry.rule_set(page.stem).rules_type) if not re.search(f"`{name}[`=]", text)
-    ] == []
+    own = fields(registry.rule_set(page.stem).rules_type).keys() - fields(Rules).keys()
+    assert [name for name in own if not re.search(f"`{name}[`=]", text)] == []

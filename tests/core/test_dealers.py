@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from math import comb
 from operator import add
 
 import pytest
@@ -128,3 +129,9 @@ def test_a_choice_is_asked_with_its_suggestion():
     assert (stop.value.question.options, stop.value.question.suggested) == (("left", "right"), 1)
     assert Player(reply=0).choose("door", ["left", "right"], "right") == "left"
     assert Player().choose("door", ["left", "right"], "right") == "right"
+
+
+def test_the_sum_of_many_dice_matches_the_binomial():
+    assert exact(Solver().roll("200d2", None)) == {200 + n: Fraction(comb(200, n), 2**200) for n in range(201)}
+    many, halves = Solver().roll("60d6", None), Solver().roll("30d6+30d6", None)
+    assert exact(many) == exact(halves)

@@ -114,3 +114,7 @@ def test_play_tells_each_example_to_its_end(example):
 )
 def test_bad_input_names_the_place_and_the_cure(line, words):
     assert words in refusal(line)
+
+
+def test_a_list_flag_given_twice_means_both():
+    assert cli_json("attack bigwet --score 44 --cover head --cover legs --dice 40,1")["result"]["hits"] == 0

@@ -75,6 +75,11 @@ def attack_setup(game: AnyRuleSet, flags: Mapping[str, Any]) -> AttackSetup:
     return AttackSetup(rules=game.name, flags=given, house=flags["house"], options=flags["options"], spell=flag_name)
 
 
+def _joined(_context: click.Context, _option: click.Parameter, lists: tuple[str, ...]) -> str | None:
+    """A list flag that is given twice means both."""
+    return ",".join(lists) if lists else None
+
+
 def _flag(game: AnyRuleSet, field: Field) -> click.Option:
     words = field.key.help
     if field.kind == "bool":
@@ -84,6 +89,8 @@ def _flag(game: AnyRuleSet, field: Field) -> click.Option:
     if field.required or field.text(game.rules, field.default):
         words += " [required]" if field.required else f" [default: {field.text(game.rules, field.default)}]"
     metavar = {"int": "N", "number": "N", "dice": "DICE", "words": "LIST"}.get(field.kind, "VALUE")
+    if field.kind == "words":
+        return click.Option([flag_name(field.name)], metavar=metavar, help=words, multiple=True, callback=_joined)
     return click.Option([flag_name(field.name)], metavar=metavar, help=words)
 
 

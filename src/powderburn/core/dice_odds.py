@@ -42,7 +42,7 @@ def _arithmetic(node: Arithmetic, ceiling: int | None, work: Work) -> Distributi
         inner = ceiling - node.right if node.sign == "+" else ceiling + node.right
     left, right = solve_dice(node.left, inner, work), solve_dice(node.right, None, work)
     if node.sign == "*":
-        work.spend(len(left.weights) * len(right.weights) * 1.5)  # Most products are new totals, each to be stored.
+        work.spend(len(left.weights) * len(right.weights) * 2.5)  # Most products are new totals, each to be stored.
     if node.sign == "*" or len(left.weights) * len(right.weights) < 50_000:
         return combined(left, right, OPERATIONS[node.sign], work)
     return summed([(left, 1), (right if node.sign == "+" else right.map(lambda value: -value), 1)], work)

@@ -9,6 +9,8 @@ from powderburn.core.errors import TooLarge
 T = TypeVar("T")
 U = TypeVar("U")
 
+_MANY = 50
+
 
 class Work:
     """A budget, in steps of about a microsecond. It counts rather than times, so every machine decides alike."""
@@ -106,6 +108,9 @@ def summed(parts: list[tuple[Distribution[int], int]], work: Work) -> Distributi
 
     A distribution is packed into one integer, a slot of bytes for each value, so that multiplying convolves.
     """
+    parts = [(_many(part, copies, work), 1) if copies > _MANY else (part, copies) for part, copies in parts]
+    if len(parts) == 1 and parts[0][1] == 1:
+        return parts[0][0]
     total, lowest, slots = 1, 0, 1
     for part, copies in parts:
         work.spend((part.total.bit_length() * copies / 30) ** 1.6 / 150)
@@ -123,3 +128,21 @@ def summed(parts: list[tuple[Distribution[int], int]], work: Work) -> Distributi
     data = packed.to_bytes(slots * width, "little")
     unpacked = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
     return Distribution({value: weight for value, weight in enumerate(unpacked, lowest) if weight}, total)
+
+
+def _many(part: Distribution[int], copies: int, work: Work) -> Distribution[int]:
+    """The sum of many copies, by Miller's recurrence for a power of a polynomial, which beats packing them."""
+    lowest = min(part.weights)
+    first, terms = (
+        part.weights[lowest],
+        [(value - lowest, ways) for value, ways in part.weights.items() if value > lowest],
+    )
+    slots = (max(part.weights) - lowest) * copies
+    work.spend(slots * (len(terms) + 2) * product_cost(part.total**copies, part.total << 20))
+    sums = [first**copies]
+    for at in range(1, slots + 1):
+        reached = sum([((copies + 1) * step - at) * ways * sums[at - step] for step, ways in terms if step <= at])
+        sums.append(reached // (at * first))
+    return Distribution(
+        {value: weight for value, weight in enumerate(sums, lowest * copies) if weight}, part.total**copies
+    )

@@ -89,5 +89,5 @@ class Sampler(Dealer):
             for throws in dice:
                 while throws[-1] == faces[-1]:
                     throws.append(self.draw(faces))
-        self.draws += pool.count // 2 + 2
+        self.draws += pool.count // 8 + 2
         return dice

@@ -1,6 +1,8 @@
 """Every state that a small fight can reach, and the chance of each step between them. The steps are those of play."""
 
 from collections.abc import Iterator
+from math import prod
+from time import process_time
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,10 +15,15 @@ from powderburn.core.fight import AnyFight, AnyFighter
 from powderburn.core.solver import Solver
 from powderburn.core.tactics import pick_foe
 from powderburn.lab.batch import batchable, take_turn
+from powderburn.lab.counts import fates, final_fates
 from powderburn.lab.lookups import Numbers
 
-_BUDGET = 6_000_000
-_STEP_BUDGET = 100_000
+# The cost of a step varies a hundredfold between rule sets, so this one budget is in processor seconds.
+_SECONDS = 20
+_MOST_COMBINATIONS = 60_000
+_CLOCKS_BUDGET = 1_000_000
+_EACH_CLOCK_BUDGET = 5_000
+_STEP_BUDGET = 400_000
 _LARGEST_LOOP = 2_500
 
 # The number of each fighter, then of the turn order, then whether the fight has begun.
@@ -50,17 +57,30 @@ class Chain:
 
     def __init__(self, fight: AnyFight) -> None:
         self._start = fight
-        self._solver = Solver(_BUDGET)
+        self._solver = Solver(each=_STEP_BUDGET)
         self._step = _step_to_attack if batchable(fight) else _whole_step
         self._fighters, self._turns, self._effects = Numbers[AnyFighter](), Numbers[Any](), Numbers[Any]()
         self._states = Numbers[_State]()
         self._rolled: dict[Any, list[tuple[int, float]]] = {}
         self._suffered: dict[int, dict[int, list[tuple[int, float]]]] = {}
+        self._landed: dict[tuple[Any, int], dict[int, float]] = {}
+        self._fallen: dict[object, AnyFighter] = {}
+        self._clocks = Solver(_CLOCKS_BUDGET, _EACH_CLOCK_BUDGET)
         self.leads: list[dict[int, float]] = []
         self.gains: list[list[float]] = []
         self._states.of(self._state(fight))
+        deadline, checked = process_time() + _SECONDS, 0
+        ways = [set[int]() for _ in fight.fighters]
         while len(self.leads) < len(self._states.values):
             self._follow(self.fight(len(self.leads)))
+            # Counting the ways that each fighter can stand shows a hopeless fight long before the time is up.
+            for state in self._states.values[checked:]:
+                for seen, number in zip(ways, state, strict=False):
+                    if self._fighters.values[number].standing:
+                        seen.add(number)
+            checked = len(self._states.values)
+            if prod(map(len, ways)) > _MOST_COMBINATIONS or process_time() > deadline:
+                raise TooLarge
 
     def fight(self, number: int) -> AnyFight:
         *fighters, turns, begun = self._states.values[number]
@@ -78,38 +98,53 @@ class Chain:
         gains = [0.0] * (1 + len(here.fighters))
         self.leads.append(leads)
         self.gains.append(gains)
-        work, number_of = self._solver.work, self._states.of
-        work.spend(5)
+        number_of = self._states.of
         if here.over:
             return
-        steps = self._solver.solve_once(self._step, (here,), Work(_STEP_BUDGET, work)).chances()
-        work.spend(30 * len(steps))
+        steps = self._solver.solve_once(self._step, (here,), Work(_STEP_BUDGET)).chances()
         for (after, foe, attack), chance in steps.items():
             for at, gain in enumerate((after.round - here.round, *after.fired)):
                 gains[at] += chance * gain
             state = self._state(after)
             before, rest = state[:foe], state[foe + 1 :]
-            for fighter, share in ({state[foe]: 1.0} if attack is None else self._land(attack, state[foe])).items():
+            landed = {state[foe]: 1.0} if attack is None else self._land(attack, state[foe])
+            for fighter, share in landed.items():
                 number = number_of((*before, fighter, *rest))
                 leads[number] = leads.get(number, 0.0) + chance * share
 
     def _land(self, attack: Any, foe: int) -> dict[int, float]:
+        if (attack, foe) in self._landed:
+            return self._landed[attack, foe]
         rules, solver = self._start.rules, self._solver
         if attack not in self._rolled:
             effects = solver.solve(rules.game.resolve, rules, attack).chances()
             self._rolled[attack] = [(self._effects.of(effect), chance) for effect, chance in effects.items()]
         suffered = self._suffered.setdefault(foe, {})
-        solver.work.spend(2 * len(self._rolled[attack]))
         after: dict[int, float] = {}
         for effect, chance in self._rolled[attack]:
             if effect not in suffered:
                 args = (rules, self._fighters.values[foe], self._effects.values[effect])
-                results = solver.solve_once(rules.game.suffer, args, solver.work).chances()
-                solver.work.spend(20 * len(results))
-                suffered[effect] = [(self._fighters.of(result), share) for result, share in results.items()]
+                results = solver.solve_once(rules.game.suffer, args, Work(_STEP_BUDGET)).chances()
+                suffered[effect] = [
+                    (self._fighters.of(self._alike(result)), share) for result, share in results.items()
+                ]
             for fighter, share in suffered[effect]:
                 after[fighter] = after.get(fighter, 0.0) + chance * share
+        self._landed[attack, foe] = after
         return after
+
+    def _alike(self, me: AnyFighter) -> AnyFighter:
+        """When one of two falls the fight is over, so the fallen whose fates are the same can be one state."""
+        if me.standing or len(self._start.fighters) > 2:
+            return me
+        return self._fallen.setdefault((me.side, fates(me, False), *(self.fates_of(me) or {}).items()), me)
+
+    def fates_of(self, me: AnyFighter) -> dict[int, float] | None:
+        """The chance of each set of counts.FATES, or None if their clocks can run too many ways."""
+        try:
+            return self._clocks.solve(final_fates, self._start.rules, me).chances()
+        except TooLarge:
+            return None
 
 
 def _components(leads: list[dict[int, float]]) -> Iterator[list[int]]:

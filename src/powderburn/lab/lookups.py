@@ -97,7 +97,7 @@ class _Diceless(Dealer):
     def roll(self, *_: object, **__: object) -> NoReturn:
         raise _NeedsDice
 
-    best = draw = call = merged = fold = roll  # type: ignore[assignment]
+    best = draw = call = merged = fold = roll
 
 
 _DICELESS = _Diceless()

@@ -2,15 +2,12 @@
 
 from powderburn.core.errors import BadInput, TooLarge
 from powderburn.core.fight import AnyFight, AnyFighter
-from powderburn.core.solver import Solver
 from powderburn.lab.chain import Chain, endings
-from powderburn.lab.counts import FATES, fates, final_fates, sides_of
+from powderburn.lab.counts import FATES, fates, sides_of
 from powderburn.lab.intervals import exactly
 from powderburn.lab.simulation import Prospects, Side, Simulation, from_here
 
 MOST_FIGHTERS = 4
-_CLOCKS_BUDGET = 1_000_000
-_EACH_CLOCK_BUDGET = 5_000
 _INSTEAD = "Leave out --exact to sample it."
 
 
@@ -31,14 +28,14 @@ class _Share:
         return min(self.yes / (self.yes + self.no), 1 - 2**-53) if self.no else 1.0
 
 
-def _prospects(fight: AnyFight, who: int, fared: dict[AnyFighter, float], fired: float | None) -> Prospects:
-    shares, solver, clocks_solved = [_Share() for _ in FATES], Solver(_CLOCKS_BUDGET, _EACH_CLOCK_BUDGET), True
+def _prospects(
+    chain: Chain, fight: AnyFight, who: int, fared: dict[AnyFighter, float], fired: float | None
+) -> Prospects:
+    shares, clocks_solved = [_Share() for _ in FATES], True
     for me, chance in fared.items():
-        outcomes = {fates(me, False): 1.0}
-        try:
-            outcomes = solver.solve(final_fates, fight.rules, me).chances() if clocks_solved else outcomes
-        except TooLarge:
-            clocks_solved = False
+        outcomes = chain.fates_of(me) if clocks_solved else None
+        if outcomes is None:
+            outcomes, clocks_solved = {fates(me, False): 1.0}, False
         for bits, share in outcomes.items():
             for bit, each in enumerate(shares):
                 each.add(bits >> bit & 1, chance * share)
@@ -77,7 +74,9 @@ def solve_fight(fight: AnyFight) -> Simulation:
             share.add(side == winner, chance)
         for seen, me in zip(fared, end.fighters, strict=True):
             seen[me] = seen.get(me, 0.0) + chance
-    fighters = [_prospects(fight, who, seen, None if endless else gains[who + 1]) for who, seen in enumerate(fared)]
+    fighters = [
+        _prospects(chain, fight, who, seen, None if endless else gains[who + 1]) for who, seen in enumerate(fared)
+    ]
     sides = {}
     for side in sides_of(fight):
         members = [each for each in fighters if each.side == side]

@@ -34,7 +34,7 @@ def _plot(chart: Lines) -> _Plot:
 
     rough = (high - low) / 5
     step = next(size for size in (n * 10 ** floor(log10(rough)) for n in (1, 2, 5, 10)) if size >= rough)
-    levels = [round(n * step, 12) for n in range(floor(low / step), ceil(high / step) + 1)]
+    levels: list[float] = [round(n * step, 12) for n in range(floor(low / step), ceil(high / step) + 1)]
     low, high = levels[0], levels[-1]
 
     def x(at: int) -> float:

@@ -32,6 +32,14 @@ class Hit(Frozen, frozen=True):
     sums: str
 
 
+class Miss(Frozen, frozen=True):
+    """A result that was outside `lowest` to `highest`, or else was blocked."""
+
+    result: int
+    lowest: int
+    highest: int
+
+
 class Harm(Frozen, frozen=True):
     """`lost` holds a paired row once for each of its two parts that is gone, from before the attack too."""
 
@@ -40,7 +48,7 @@ class Harm(Frozen, frozen=True):
     prognosis: int = UNHURT
     maims: bool = False
     lost: tuple[int, ...] = ()
-    log: tuple[Hit, ...] = ()
+    log: tuple[Hit | Miss, ...] = ()
 
 
 NO_HARM = Harm()
@@ -60,6 +68,14 @@ def _add_harm_without_repeats(total: Harm, hit: Harm) -> Harm:
     return add_harm(total, hit.but(wet=0) if repeat else hit)
 
 
+def _count_down(total: tuple[int, Harm], hit: Harm) -> tuple[int, Harm]:
+    """With the dice that are left, forgetting the parts that too few remain to hit a third time."""
+    left, harm = total[0] - 1, _add_harm_without_repeats(total[1], hit)
+    if left < 2 and harm.lost:
+        harm = harm.but(lost=tuple([row for row in harm.lost if harm.lost.count(row) + left > 2]))
+    return left, harm
+
+
 def succeeds(rules: BigWetRules, result: int, wet: int, score: int) -> bool:
     """Every check in the game: over Wet, and no higher than the score."""
     return wet - rules.wet_hits < result < score + rules.equal_hits
@@ -72,6 +88,8 @@ def fire(dealer: Dealer, rules: BigWetRules, shot: Shot) -> Harm:
     if rules.repeat_wet:
         combine = add_harm if shot.counts_hits else _add_harm_uncounted
         return dealer.tally(times, combine, start, units, rules, shot, tens, then=strike)
+    if shot.counts_hits:  # No fight goes on from here, so nothing else will ask which parts are gone.
+        return dealer.fold(times, _count_down, (times, start), units, rules, shot, tens, then=strike)[1]
     return dealer.fold(times, _add_harm_without_repeats, start, units, rules, shot, tens, then=strike)
 
 
@@ -167,7 +185,8 @@ def strike(dealer: Dealer, rules: BigWetRules, shot: Shot, tens: int, units: int
     if not row:
         blocked = succeeds(rules, result, shot.wet, shot.score)
         dealer.say("blocked" if blocked else "miss", sums=sums, wet=shot.wet, score=shot.score)
-        return NO_HARM
+        lowest, highest = shot.wet + 1 - rules.wet_hits, shot.score - 1 + rules.equal_hits
+        return NO_HARM.but(log=dealer.detail(Miss(result, lowest, highest)))
     if result > LAST_ROW:
         offered = _rows_on_offer(rules, shot.wet, shot.cover)
         row = dealer.choose("row", offered, row, label=lambda row: f"{row}: {row_in_words(rules, row)}")

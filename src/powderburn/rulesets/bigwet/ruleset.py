@@ -8,7 +8,7 @@ from powderburn.rulesets.bigwet.actions import ACTIONS, Attack, BigWetFight, Equ
 from powderburn.rulesets.bigwet.attack import Harm, Shot, fire, succeeds
 from powderburn.rulesets.bigwet.fighter import Flags, Sheet, State, Survivor, attack_score, build_shot, magazine
 from powderburn.rulesets.bigwet.options import MOST_WET, PROGNOSES, REGIONS, BigWetRules, weapon_named
-from powderburn.rulesets.bigwet.wounds import HOUR, Hour, suffer, tell_wounds, wet_in_an_hour
+from powderburn.rulesets.bigwet.wounds import HOUR, Hour, hits_of, suffer, tell_wounds, wet_in_an_hour
 
 MEASURES = (
     Measure("hits", "Hits", "hits"),
@@ -59,7 +59,8 @@ class BigWet(TurnByTurn[BigWetRules, Sheet, State]):
         self, dealer: Dealer, rules: BigWetRules, flags: Flags, effect: Harm
     ) -> dict[str, Scalar | list[int]]:
         tell_wounds(dealer, rules, flags.lost, effect)
-        return {"rows": [hit.row for hit in effect.log], "target_wet": min(MOST_WET, flags.target_wet + effect.wet)}
+        rows = [hit.row for hit in hits_of(effect)]
+        return {"rows": rows, "target_wet": min(MOST_WET, flags.target_wet + effect.wet)}
 
     def landed(self, effect: Harm) -> bool:
         return effect.hits > 0

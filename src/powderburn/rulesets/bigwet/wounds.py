@@ -1,7 +1,7 @@
 """What harm does to a Big Wet fighter, at once and over time."""
 
 from powderburn.kit import Dealer, Part, Solo, row_for, span_in_words
-from powderburn.rulesets.bigwet.attack import DEATH_IN_WORDS, Harm, side_of
+from powderburn.rulesets.bigwet.attack import DEATH_IN_WORDS, Harm, Hit, Miss, side_of
 from powderburn.rulesets.bigwet.fighter import Survivor, Wound, attack_score
 from powderburn.rulesets.bigwet.options import INSTANT, MINUTES, MOST_WET, WOUNDED, BigWetRules, WoundRow
 
@@ -38,12 +38,28 @@ def _part(entry: WoundRow, side: str) -> Part:
     return "head" if entry.region == "head" else "guts" if entry.belly else "chest"
 
 
+def hits_of(harm: Harm) -> list[Hit]:
+    return [each for each in harm.log if isinstance(each, Hit)]
+
+
+def _tell_misses(dealer: Dealer, misses: list[Miss]) -> None:
+    lowest, highest = misses[0].lowest, misses[0].highest
+    results = sorted({miss.result for miss in misses})
+    dealer.say(
+        "all_blocked" if any(lowest <= result <= highest for result in results) else "no_hits",
+        results=", ".join(map(str, results)),
+        needed=f"a hit is {lowest} to {highest}" if lowest <= highest else "too wet to hit",
+    )
+
+
 def tell_wounds(dealer: Dealer, rules: BigWetRules, lost: tuple[int, ...], harm: Harm) -> tuple[Wound, ...]:
     """Log each hit, and return the new wounds."""
+    if not harm.log:
+        return ()
     if not harm.hits:
-        dealer.say("no_hits")
+        _tell_misses(dealer, [each for each in harm.log if isinstance(each, Miss)])
     wounds = []
-    for hit in harm.log:
+    for hit in hits_of(harm):
         entry, gone = row_for(rules.wounds, hit.row), lost.count(hit.row)
         death = f": {DEATH_IN_WORDS[hit.prognosis]}" if hit.prognosis > WOUNDED else ""
         if gone >= 2:
@@ -69,13 +85,14 @@ def suffer(dealer: Dealer, rules: BigWetRules, me: Survivor, harm: Harm) -> Surv
     )
     me = me.but(state=state, maimed=me.maimed or harm.maims)
     if harm.prognosis == INSTANT or me.status == "dead":
-        dealer.say("killed")
+        if me.status != "dead":
+            dealer.say("killed")
         return me.killed()
     clock = me.timer(Die)
     if harm.prognosis > WOUNDED:
         seconds = (rules.minutes, rules.under_a_minute, rules.seconds)[harm.prognosis - MINUTES]
         seconds = min(seconds, clock.seconds) if clock else seconds
-        dealer.say("dying", span=span_in_words(seconds))
+        dealer.say("dying" if me.status == "standing" else "dying_down", span=span_in_words(seconds))
         return me.stop(Die).start(seconds, Die()).but(status="dying")
     score = attack_score(rules, me.sheet)
     if me.status == "standing" and score - wet < rules.collapse:
