@@ -1,5 +1,8 @@
 """Big Wet's single attacks, with typed dice and hand-worked odds."""
 
+from collections import Counter
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -232,3 +235,29 @@ def test_refusals(flags, words):
 )
 def test_played_solved_and_sampled_agree(weapon, flags, options):
     attack_agrees("bigwet", weapon | flags, options, runs=400)
+
+
+@pytest.mark.parametrize(
+    ("flags", "line"),
+    [
+        ({"dice": "40,9,5,9"}, "does not hit Target. (45, 49; a hit is 7 to 44)"),
+        ({"dice": "00,3,7,8", "cover": "legs"}, "cover is in the way. (3, 7, 8; a hit is 7 to 44)"),
+        ({"dice": "40,4,4,4", "set": {"equal_hits": False, "wet_hits": True}}, "Target. (44; a hit is 6 to 43)"),
+        ({"dice": "20,1,2,3", "wet": 44}, "(21, 22, 23; too wet to hit)"),
+    ],
+)
+def test_a_miss_says_why(flags, line):
+    outcome = attack("bigwet", **{"score": 44, "wet": 6, "weapon": "automatic"} | flags)
+    assert outcome.log[-1].endswith(line)
+    assert outcome.result["rows"] == []
+
+
+@pytest.mark.parametrize(("shots", "lost"), [(4, ()), (5, ()), (3, (1,)), (2, (2, 2))])
+def test_the_odds_without_repeat_wet_match_a_count_of_every_roll(shots, lost):
+    # At score 2 only rows 1 and 2 hit, and 0 stands for the eight faces that miss.
+    expected = Counter({0: 0.9})
+    for faces in product((0, 1, 2), repeat=shots):
+        wet = sum(row * min(faces.count(row), 2 - lost.count(row)) for row in (1, 2))
+        expected[wet] += 0.1 * 8 ** faces.count(0) / 10**shots
+    found = odds("bigwet", score=2, weapon="automatic", shots=shots, lost=lost, set={"repeat_wet": False})
+    assert found.measures["wet_gained"] == pytest.approx(dict(expected))

@@ -187,3 +187,22 @@ def test_stat_checks_and_given_wounds():
     game.act(1, "inflict", row=36, wet=6)
     assert (game[1].status, game[1].state.wet) == ("dying", 6)
     assert game.said("B falls, dying")
+
+
+def test_a_gun_that_was_put_away_keeps_its_rounds():
+    game = Game("bigwet", {"score": 44, "weapon": "automatic", "ammo": 10, "shots": 4}, {"score": 30})
+    game.act(0, "attack", "90,1,1,1,1", target=1)
+    game.act(0, "equip", weapon="automatic")
+    assert game[0].state.loaded == 6
+    game.act(0, "equip", weapon="knife")
+    assert game[0].state.loaded is None
+    game.act(0, "equip", weapon="automatic")
+    assert (game[0].state.loaded, game[0].sheet.ammo, game[0].sheet.shots) == (6, 10, 4)
+
+
+def test_the_fallen_do_not_fall_again():
+    game = Game("bigwet", {"score": 44}, {"score": 30})
+    game.act(0, "attack", "30,4", target=1)
+    assert game.said("B falls, dying")
+    game.act(0, "attack", "30,6", target=1)
+    assert game.said("B is dying. (40 seconds left)")

@@ -84,7 +84,11 @@ class Output:
             from powderburn.cli.charts import draw
             from powderburn.lab.pictures import pictures
 
-            draw(pictures(found, self.figure))
+            try:
+                draw(pictures(found, self.figure))
+            except BadInput:
+                draw(pictures(found))  # A mistyped --figure must not throw a long run away.
+                raise
         if self.html:
             from powderburn.report import report_page
 

@@ -11,12 +11,14 @@ from powderburn.rulesets.bigwet.fighter import (
     Sheet,
     Shots,
     State,
+    Stowed,
     Survivor,
     WeaponName,
     attack_score,
     build_shot,
     magazine,
     usual_shots,
+    with_magazine,
 )
 from powderburn.rulesets.bigwet.options import (
     LAST_ROW,
@@ -131,17 +133,22 @@ class Parry(Solo, frozen=True):
 
 
 class Equip(Solo, frozen=True):
-    """Take up another weapon, loaded."""
+    """Take up another weapon. A new one is loaded, and one that was put away is as it was left."""
 
     name, label = "equip", "Change weapon"
 
     weapon: WeaponName
 
     def change(self, dealer: Dealer, rules: BigWetRules, me: Survivor) -> Survivor:
-        sheet = me.sheet.but(weapon=self.weapon, shots=None, aim=0, caliber=None, ammo=None, range=None)
+        old = me.sheet
+        stowed = {each.weapon: each for each in me.state.stowed}
+        stowed[old.weapon] = Stowed(old.weapon, old.shots, old.caliber, old.ammo, me.state.loaded)
+        new = stowed.pop(self.weapon, Stowed(self.weapon))
+        sheet = old.but(weapon=self.weapon, shots=new.shots, aim=0, caliber=new.caliber, ammo=new.ammo, range=None)
         attack_score(rules, sheet)
         dealer.say("equips", weapon="whatever is to hand" if self.weapon == "melee" else f"the {self.weapon}")
-        return me.but(sheet=sheet).changed(loaded=magazine(rules, sheet), aimed=0)
+        me = me.but(sheet=sheet).changed(loaded=new.loaded, aimed=0, stowed=tuple(stowed.values()))
+        return with_magazine(rules, me)
 
 
 class FirstAid(Pair, frozen=True):

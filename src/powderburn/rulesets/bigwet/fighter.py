@@ -91,6 +91,16 @@ class Wound(Frozen, frozen=True):
     graphic: str
 
 
+class Stowed(Frozen, frozen=True):
+    """A weapon that has been put away: the keys that went with it, and its rounds."""
+
+    weapon: str
+    shots: int | None = None
+    caliber: Caliber | None = None
+    ammo: int | None = None
+    loaded: int | None = None
+
+
 class State(Frozen, frozen=True):
     wet: Wet = 0
     loaded: Annotated[int | None, Key("Rounds in the weapon.", 0, 1000)] = None
@@ -101,6 +111,7 @@ class State(Frozen, frozen=True):
     prognosis: int = UNHURT
     lost: tuple[int, ...] = ()
     wounds: tuple[Wound, ...] = ()
+    stowed: tuple[Stowed, ...] = ()
 
 
 Survivor: TypeAlias = Fighter[Sheet, State]
@@ -109,6 +120,12 @@ Survivor: TypeAlias = Fighter[Sheet, State]
 def magazine(rules: BigWetRules, sheet: Sheet) -> int | None:
     weapon = weapon_named(rules, sheet.weapon)
     return None if weapon.kind == "melee" else sheet.ammo or weapon.holds
+
+
+def with_magazine(rules: BigWetRules, me: Survivor) -> Survivor:
+    """With no more rounds than the weapon holds. One whose rounds were not being counted is full."""
+    full, loaded = magazine(rules, me.sheet), me.state.loaded
+    return me.changed(loaded=full if full is None or loaded is None else min(full, loaded))
 
 
 def attack_score(rules: BigWetRules, keys: Shooter) -> int:

@@ -6,7 +6,16 @@ from powderburn.kit import REACH, Action, Approach, BadInput, Block, Dealer, Mea
 from powderburn.rulesets.bigwet import view
 from powderburn.rulesets.bigwet.actions import ACTIONS, Attack, BigWetFight, Equip, Reload
 from powderburn.rulesets.bigwet.attack import Harm, Shot, fire, succeeds
-from powderburn.rulesets.bigwet.fighter import Flags, Sheet, State, Survivor, attack_score, build_shot, magazine
+from powderburn.rulesets.bigwet.fighter import (
+    Flags,
+    Sheet,
+    State,
+    Survivor,
+    attack_score,
+    build_shot,
+    magazine,
+    with_magazine,
+)
 from powderburn.rulesets.bigwet.options import MOST_WET, PROGNOSES, REGIONS, BigWetRules, weapon_named
 from powderburn.rulesets.bigwet.wounds import HOUR, Hour, hits_of, suffer, tell_wounds, wet_in_an_hour
 
@@ -73,8 +82,7 @@ class BigWet(TurnByTurn[BigWetRules, Sheet, State]):
         return State(sheet.wet, magazine(rules, sheet), sheet.reloads)
 
     def review(self, rules: BigWetRules, me: Survivor) -> Survivor:
-        full, loaded = magazine(rules, me.sheet), me.state.loaded
-        return me.changed(loaded=full if full is None or loaded is None else min(full, loaded))
+        return with_magazine(rules, me)
 
     def wake(self, rules: BigWetRules, me: Survivor) -> Survivor:
         return me.changed(parrying=False) if me.state.parrying else me
