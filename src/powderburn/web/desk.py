@@ -38,6 +38,7 @@ class Card(NamedTuple):
     condition: str
     place: str
     note: str
+    hidden: bool
     blocks: list[Block]
     buttons: list[Button]
     out_of_turn: bool
@@ -53,6 +54,7 @@ def card(visit: Visit, who: int) -> Card:
         sight.condition(who),
         me.place.name if me.place else "",
         fight.labels[who].note if sight.game_master else "",
+        fight.labels[who].hidden,
         [block for block in sight.blocks(who) if not is_empty(block)],
         [
             Button(action, kind.label, visit.link(who=name, action=action) if fields(kind) else None, kind.ruling)

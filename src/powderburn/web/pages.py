@@ -27,9 +27,16 @@ templates = Environment(
 )
 
 
-@lru_cache(maxsize=4096)
 def _draw(block: Block, graphic: bool = False) -> Markup:
-    """Most blocks are the same from one page to the next."""
+    """Most blocks are the same from one page to the next. A plug-in's may hold a list, and so be no key."""
+    try:
+        return _drawn(block, graphic)
+    except TypeError:
+        return _drawn.__wrapped__(block, graphic)
+
+
+@lru_cache(maxsize=4096)
+def _drawn(block: Block, graphic: bool) -> Markup:
     macros: Any = templates.get_template("blocks.html").module
     return Markup(macros.draw(block, graphic))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from powderburn.core.account import condition, verdict
 from powderburn.core.blocks import Block
@@ -14,6 +14,12 @@ from powderburn.journal.records import Seat
 
 UNSEEN = "Someone unseen"
 _STALKING = ("approaches", "reaches")
+
+
+@lru_cache(maxsize=4)
+def _shown(fight: AnyFight) -> list[Sequence[Block]]:
+    """Every seat asks for the same fight at the same moment."""
+    return [fight.rules.game.show_in(fight, who) for who in range(len(fight.fighters))]
 
 
 class Sight:
@@ -69,7 +75,7 @@ class Sight:
 
     def blocks(self, who: int) -> list[Block]:
         known = self.knows(who)
-        return [block for block in self.game.show_in(self.fight, who) if known or block.public]
+        return [block for block in _shown(self.fight)[who] if known or block.public]
 
     def condition(self, who: int) -> str:
         """How long an enemy has to live is one of their numbers."""

@@ -19,6 +19,7 @@ from powderburn.journal.records import Preferences
 from powderburn.journal.store import MOST_STEPS
 from powderburn.web import board, desk, log, offers
 from powderburn.web.events import events
+from powderburn.web.pages import page
 from powderburn.web.visit import Visit, reading, visit_of, writing
 
 _STEPS_A_PAGE = 100
@@ -59,7 +60,7 @@ async def fight_page(request: Request) -> Response:
     story = log.story(visit, visit.saved.head, log.RECENT_STEPS)
     latest = next((at for at, told in enumerate(story) if not told.new_round), 0)
     kinds = visit.game.words.choices
-    context: dict[str, Any] = {
+    context: dict[str, Any] = visit.frame() | {
         "up": board.names_of(sight, up),
         "turns": board.order(sight, up),
         "sides": board.sides(sight, up, link),
@@ -86,9 +87,10 @@ async def fight_page(request: Request) -> Response:
         "fight_id": visit.saved.id,
         "outlook": None,
     }
+    # The journal is not read after this wait, so the page shows one revision throughout.
     if who is not None and order and order.attack:
         context["outlook"] = await run_in_threadpool(desk.outlook, visit, who, order)
-    return visit.page("fight.html", **context)
+    return page(request, "fight.html", **context)
 
 
 @reading

@@ -50,24 +50,23 @@ class Visit:
         given = {name: value for name, value in query.items() if value is not None}
         return f"{self.home}?{urlencode(given)}" if given else self.home
 
+    def frame(self) -> dict[str, Any]:
+        """What every page about a fight shows."""
+        game_master = self.seat.game_master
+        return {
+            "home": self.home,
+            "revision": self.saved.revision,
+            "game_master": game_master,
+            "game": self.game,
+            "title": self.fight.title or "A fight",
+            "round": self.fight.round,
+            "graphic": self.saved.settings.graphic,
+            "undo": game_master and history.undo_label(self.journal, self.saved),
+            "redo": game_master and history.redo_label(self.journal, self.saved),
+        }
+
     def page(self, template: str, /, **context: Any) -> Response:
-        undo = redo = None
-        if self.seat.game_master:
-            undo, redo = history.undo_label(self.journal, self.saved), history.redo_label(self.journal, self.saved)
-        return page(
-            self.request,
-            template,
-            home=self.home,
-            revision=self.saved.revision,
-            game_master=self.seat.game_master,
-            game=self.game,
-            title=self.fight.title or "A fight",
-            round=self.fight.round,
-            graphic=self.saved.settings.graphic,
-            undo=undo,
-            redo=redo,
-            **context,
-        )
+        return page(self.request, template, **self.frame(), **context)
 
 
 def fight_id(request: Request) -> str:
