@@ -370,3 +370,17 @@ def test_the_duel_is_solved_as_worked_out_apart(tmp_path, dirk, vic):
     (tmp_path / "duel.toml").write_text('rules = "d10"\n' + "".join(fighters))
     solved = cli_json("simulate --exact", tmp_path / "duel.toml")
     assert solved["sides"]["d"]["win"] == pytest.approx(dirk_wins(dirk, vic), abs=1e-9)
+
+
+def test_a_dead_heat_tells_both_shots_before_anyone_falls():
+    game = duel()
+    game.act(0, "attack", "5 5 8 8", target=1)
+    told = [line[:8] for line in game.log if " fires " in line or " is out " in line]
+    assert told == ["A fires ", "B fires ", "A is out", "B is out"]
+
+
+def test_nobody_fires_back_at_a_model_that_did_not_fire():
+    game = duel(b={"range": 12, "weapon": "rifle"}, a={"range": 12})
+    game.fight = game.fight.put(1, game[1].but(sheet=game[1].sheet.but(range=40)))
+    game.act(0, "attack", "1 9 8", target=1)
+    assert game.said("A fires and hits B")

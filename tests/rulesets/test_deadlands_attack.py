@@ -384,3 +384,10 @@ def test_merged_odds_match_six_tracks_kept_apart(flags, hits):
 )
 def test_played_solved_and_sampled_agree(flags, options):
     attack_agrees("deadlands", flags, options, runs=600)
+
+
+@pytest.mark.parametrize("none", ["none", "0", "0d4"])
+def test_no_dice_is_a_bare_fist(none):
+    assert result("5, 6, 5,2", mode="melee", damage=none, size=5)["worst"] == 1
+    with pytest.raises(powderburn.BadInput, match="only a blow by hand"):
+        result("", damage=none)

@@ -453,9 +453,9 @@ def test_unattended_a_knife_fighter_gets_up_closes_and_strikes():
     ("keys", "words"),
     [
         ({"weapon": "Sharps Big 50"}, "reloads"),
-        ({"weapon": "Sharps Big 50", "spare": 0}, "changes to fists"),
-        ({"weapon": "Sharps Big 50", "spare": 0, "sidearm": "saber"}, "changes to saber"),
-        ({"mode": "burst", "ammo": 4, "spare": 1}, "changes to fists"),
+        ({"weapon": "Sharps Big 50", "spare": 0}, "puts up both fists"),
+        ({"weapon": "Sharps Big 50", "spare": 0, "sidearm": "saber"}, "takes up the saber"),
+        ({"mode": "burst", "ammo": 4, "spare": 1}, "puts up both fists"),
         ({"mode": "fan", "shots": 3, "ammo": 4}, "shoots at"),
     ],
 )
@@ -570,3 +570,46 @@ def test_unattended_fighters_of_every_kind_only_do_what_is_allowed():
             assert not RULESET.faults(state)
         ended += state.over
     assert ended == fights
+
+
+def test_a_gun_that_was_put_away_keeps_its_rounds_and_keys():
+    game = fight(SHOOTER | {"weapon": "Peacemaker", "ammo": 5, "spare": 7, "damage": "3d8"}, {})
+    game.act(0, "attack", "2", target=1, mode="fan", shots=4)
+    game.act(0, "equip", weapon="derringer")
+    assert (game[0].state.loaded, game[0].state.spare, game[0].sheet.damage) == (2, None, None)
+    game.act(0, "attack", "2", target=1, shots=1)
+    game.act(0, "equip", weapon="Peacemaker")
+    assert (game[0].state.loaded, game[0].state.spare, game[0].sheet.ammo, game[0].sheet.damage) == (1, 7, 5, "3d8")
+    game.act(0, "equip", weapon="derringer")
+    assert game[0].state.loaded == 1
+
+
+def test_a_sidearm_like_the_first_gun_is_a_second_gun():
+    game = fight(SHOOTER | {"weapon": "derringer", "sidearm": "derringer"}, {})
+    game.act(0, "attack", "2,2", target=1)
+    game.act(0, "equip", weapon="derringer")
+    assert game[0].state.loaded == 2
+
+
+def test_an_attack_can_drop_the_usual_call():
+    game = fight(SHOOTER | {"called": "head"}, {})
+    game.act(0, "attack", "5, 6, 2,2,2", target=1, called="none")
+    assert game[1].state.wounds == (0, 1, 0, 0, 0, 0)
+
+
+@pytest.mark.parametrize(("wind", "bandages"), [(4, True), (5, False)])
+def test_the_unattended_bandage_themselves_two_rounds_from_being_winded(wind, bandages):
+    game = fight(SHOOTER | {"wind": wind}, {})
+    game.act(0, "set_wound", track="left_leg", level=4)
+    game.unattended(0)
+    assert (game[0].state.bandaged, game.said("A ties on a bandage"), game.fight.fired[0]) == (
+        bandages,
+        bandages,
+        int(not bandages),
+    )
+
+
+def test_a_stray_shot_is_told_to_everyone():
+    game = street({}, "there", "there")
+    game.act(0, "attack", "2, 1, 5, 2,2,2", target=1)
+    assert "The shot strays towards C." in game.log

@@ -48,17 +48,16 @@ def _answer(dealer: Dealer, rules: D10Rules, me: Model, shot: Shot | None, order
 
 
 def _act(
-    dealer: Dealer, rules: D10Rules, me: Model, foe: Model, shot: Shot | None, order: Order
-) -> tuple[Model, Model, Result | None]:
-    """One model's half of the exchange."""
+    dealer: Dealer, rules: D10Rules, me: Model, shot: Shot | None, order: Order, lone: bool = False
+) -> tuple[Model, Result | None]:
+    """One model's half of the exchange. It is `lone` if the other model is not firing."""
     answer = _answer(dealer, rules, me, shot, order)
     if answer == "dive":
         dealer.say("dives", cover=rules.dive)
-        return me.but(cover=(rules.dive,)), foe, None
+        return me.but(cover=(rules.dive,)), None
     if answer == "hold" or shot is None:
-        return me, foe, None
-    result = dealer.call(fire, shot, order)
-    return me, suffer(dealer, rules, foe, result), result
+        return me, None
+    return me, dealer.call(fire, shot, None if lone else order)
 
 
 class Shoot(Pair, frozen=True):
@@ -85,18 +84,20 @@ class Shoot(Pair, frozen=True):
         self._shot(rules, me, foe, 0)  # A shot that is too far is refused before anyone is asked to trade.
         trade, foe_trade = _declare(dealer, rules, me, ACTOR), _declare(dealer, rules, foe, TARGET)
         order = dealer.call(react, rules, trade, foe_trade)
-        unhit, mine = foe, None
+        mine = None
         if order != "second":
-            me, foe, mine = _act(dealer, rules, me, foe, self._shot(rules, me, foe, trade), order)
-        # On a tie the foe acts as it was before the bullet arrived.
-        replier = unhit if order == "tie" else foe
-        reply = self._reply(rules, me, replier, foe_trade)
+            me, mine = _act(dealer, rules, me, self._shot(rules, me, foe, trade), order)
+        if order == "first":  # On a tie, the foe acts before the bullet arrives.
+            foe = suffer(dealer, rules, foe, mine)
+        reply = self._reply(rules, me, foe, foe_trade)
         dealer.swap()
-        replier, me, theirs = _act(dealer, rules, replier, me, reply, _OPPOSITE[order])
+        foe, theirs = _act(dealer, rules, foe, reply, _OPPOSITE[order])
+        me = suffer(dealer, rules, me, theirs)
         dealer.swap()
-        foe = foe.but(cover=replier.cover)
         if order == "second":
-            me, foe, mine = _act(dealer, rules, me, foe, self._shot(rules, me, foe, trade), order)
+            me, mine = _act(dealer, rules, me, self._shot(rules, me, foe, trade), order, lone=theirs is None)
+        if order != "first":
+            foe = suffer(dealer, rules, foe, mine)
         return Met(me, foe, int(mine is not None), int(theirs is not None), mine is not None and mine.hit)
 
     def foresee(self, dealer: Dealer, fight: D10Fight, who: int) -> Forecast:

@@ -1,5 +1,6 @@
 """A model's keys and state, the shot that they add up to, and what damage does."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, TypeAlias
 
 from powderburn.kit import BadInput, Dealer, Fighter, Frozen, Key, read_number, row_named
@@ -64,13 +65,14 @@ class State(Frozen, frozen=True):
 Model: TypeAlias = Fighter[Sheet, State]
 
 
-def bands_of(rules: D10Rules, keys: Shooter) -> Bands:
-    own = row_named(rules.weapons, keys.weapon).bands if keys.weapon else ()
+@lru_cache(maxsize=256)
+def bands_of(rules: D10Rules, weapon: str | None) -> Bands:
+    own = row_named(rules.weapons, weapon).bands if weapon else ()
     return own or tuple(sorted((band.inches, band.target) for band in rules.bands))
 
 
 def longest_range(rules: D10Rules, keys: Shooter) -> float:
-    return bands_of(rules, keys)[-1][0]
+    return bands_of(rules, keys.weapon)[-1][0]
 
 
 def weapon_damage(rules: D10Rules, keys: Shooter) -> int:
@@ -83,7 +85,7 @@ def build_shot(
     rules: D10Rules, keys: Shooter, *, moved: bool = False, hurt: bool = False, target_ran: bool = False
 ) -> Shot:
     distance = USUAL_RANGE if keys.range is None else keys.range
-    target = next((target for inches, target in bands_of(rules, keys) if distance <= inches), None)
+    target = next((target for inches, target in bands_of(rules, keys.weapon) if distance <= inches), None)
     if target is None:
         raise BadInput(
             f"range: {distance:g} inches is too far. Give {longest_range(rules, keys):g} or less, or close in first."
@@ -107,6 +109,7 @@ def range_to(rules: D10Rules, me: Model, foe: Model) -> float:
     return min(USUAL_RANGE, longest_range(rules, me.sheet)) if distance is None else distance
 
 
+@lru_cache(maxsize=8192)
 def shot_at(rules: D10Rules, me: Model, foe: Model, distance: float, trade: int) -> Shot:
     keys = me.sheet.but(range=distance, trade=trade, cover=cover_of(foe))
     moved, ran = me.state.gait != "still", foe.state.gait == "ran"
@@ -128,8 +131,8 @@ def with_damage(rules: D10Rules, me: Model, taken: int) -> Model:
     return me.changed(taken=min(taken, MOST_TAKEN), out=out)
 
 
-def suffer(dealer: Dealer, rules: D10Rules, me: Model, result: Result) -> Model:
-    if not result.damage:
+def suffer(dealer: Dealer, rules: D10Rules, me: Model, result: Result | None) -> Model:
+    if result is None or not result.damage:
         return me
     taken = me.state.taken + result.damage
     after = with_damage(rules, me, taken)

@@ -54,8 +54,9 @@ def end_turn(fight: D10Fight, who: int) -> D10Fight:
     if who not in fight.turns.waiting:
         return fight
     side, sides = fight.fighters[who].side, _sides_from(fight, fight.turns.side)
-    ready = {fight.fighters[models[0]].side for models in ready_by_side(fight)}
     at = sides.index(side)
+    ready = (fight.fighters[each] for each in fight.turns.waiting if fight.fighters[each].standing)
     # A model that acts ahead of its side's turn takes nothing from the side that is up.
-    following = fight.turns.side if ready.intersection(sides[:at]) else sides[(at + 1) % len(sides)]
+    early = at and any(me.side in sides[:at] for me in ready)
+    following = fight.turns.side if early else sides[(at + 1) % len(sides)]
     return fight.but(turns=Turns(tuple([each for each in fight.turns.waiting if each != who]), following))

@@ -4,16 +4,16 @@ from typing import Annotated
 
 from powderburn.kit import Action, BadInput, Dealer, Key, Solo
 from powderburn.rulesets.deadlands import deck
-from powderburn.rulesets.deadlands.charts import Weapon
+from powderburn.rulesets.deadlands.charts import FISTS, Weapon
 from powderburn.rulesets.deadlands.deck import DeadlandsFight
 from powderburn.rulesets.deadlands.fighter import (
     Hombre,
     can_act,
     capacity,
     has_an_arm,
-    rearmed,
     trait_check,
     with_chips,
+    with_weapon,
 )
 from powderburn.rulesets.deadlands.keys import MOST_BEAD
 from powderburn.rulesets.deadlands.options import DeadlandsRules, weapon_names
@@ -127,7 +127,7 @@ class Reload(Solo, frozen=True):
 
 
 class Equip(Solo, frozen=True):
-    """Take up another weapon, loaded."""
+    """Take up another weapon. A new one is loaded, and one that was put away is as it was left."""
 
     name, label = "equip", "Change weapon"
 
@@ -140,9 +140,8 @@ class Equip(Solo, frozen=True):
     def change(self, dealer: Dealer, rules: DeadlandsRules, me: Hombre) -> Hombre:
         if self.weapon == me.sheet.weapon != me.sheet.sidearm:
             raise BadInput("weapon: that one is already in hand. Pick another, or reload.")
-        sheet = rearmed(rules, me.sheet, self.weapon)
-        dealer.say("equips", weapon=self.weapon)
-        return me.but(sheet=sheet).changed(loaded=capacity(rules, sheet), spare=None, drawn=True, cocked=False, bead=0)
+        dealer.say("raises_fists" if self.weapon == FISTS.name else "equips", weapon=self.weapon)
+        return with_weapon(rules, me, self.weapon).changed(drawn=True, cocked=False, bead=0)
 
 
 class GoProne(Solo, frozen=True):

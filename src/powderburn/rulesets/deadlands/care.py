@@ -112,8 +112,11 @@ class Bandage(Pair, frozen=True):
         _within_reach(me, foe)
         if not bleeds(rules, foe):
             raise BadInput("the patient is not bleeding. Pick another.")
-        dealer.say("bandages")
         return Met(me, tell(dealer, rules, foe, foe.changed(bandaged=True)))
+
+    def perform(self, dealer: Dealer, fight: DeadlandsFight, who: int) -> DeadlandsFight:
+        dealer.say("bandages_self" if who == self.target else "bandages")
+        return super().perform(dealer, fight, who)
 
 
 class Doctor(Pair, frozen=True):

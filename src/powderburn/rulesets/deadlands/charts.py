@@ -18,7 +18,7 @@ LIMBS = {"arms": LEFT_ARM, "legs": LEFT_LEG}
 BY_HAND = ("melee", "brawl")
 MAIMED = 5
 D20 = 20
-NO_DICE = "none"
+NO_DICE = NO_CALL = "none"
 
 MOST_DICE = 20
 MOST_SIDES = 100
@@ -47,10 +47,15 @@ def trait_key(meaning: str) -> Key:
     return Key(meaning, kind="dice", read=lambda _, value: _dice(value, 1))
 
 
+def _damage(value: object) -> str:
+    if str(value).lower() in (NO_DICE, "0"):
+        return NO_DICE
+    dice = plain_dice(str(value))
+    return _dice(value, 1) if dice.number or dice.plus else NO_DICE
+
+
 def damage_key(meaning: str) -> Key:
-    return Key(
-        meaning, kind="dice", read=lambda _, value: NO_DICE if str(value).lower() == NO_DICE else _dice(value, 1)
-    )
+    return Key(meaning, kind="dice", read=lambda _, value: _damage(value))
 
 
 class Location(Row, frozen=True, kw_only=True):

@@ -12,6 +12,8 @@ from powderburn.rulesets.deadlands.charts import (
     REGIONS,
     RIGHT_ARM,
     TRACKS,
+    Brace,
+    Mode,
 )
 from powderburn.rulesets.deadlands.keys import MOST_WIND, Bead, Bursts, ChipCount, Keys, Moving, Sheet
 from powderburn.rulesets.deadlands.options import DeadlandsRules
@@ -22,6 +24,20 @@ Wounds: TypeAlias = tuple[int, ...]  # A level for each of the six tracks.
 NO_WOUNDS: Wounds = (0,) * len(TRACKS)
 UNSKILLED = "0d6"
 LEAST_WIND = -6 * MOST_WIND
+
+
+class Stowed(Frozen, frozen=True):
+    """A weapon that has been put away: the keys that went with it, and its rounds."""
+
+    weapon: str
+    mode: Mode | None
+    shots: int | None
+    damage: str | None
+    increment: int | None
+    brace: Brace | None
+    ammo: int | None
+    loaded: int | None
+    spare: int | None
 
 
 class State(Frozen, frozen=True):
@@ -44,6 +60,7 @@ class State(Frozen, frozen=True):
     untreated: tuple[int, ...] = ()  # The tracks that a doctor can still try.
     felled: bool = False  # Down by the rules rather than by a ruling, so they get up when the cause has passed.
     reprieve: int | None = None  # Their wound level at a moment when they act together with a foe.
+    stowed: tuple[Stowed, ...] = ()
 
     @property
     def chips(self) -> Chips:
@@ -100,6 +117,23 @@ def rearmed(rules: DeadlandsRules, sheet: Sheet, weapon: str) -> Sheet:
     if weapon == sheet.sidearm:
         sheet = sheet.but(sidearm=None)
     return sheet.but(range=None) if weapon_of(rules, sheet).mode in BY_HAND else sheet
+
+
+def with_weapon(rules: DeadlandsRules, me: Hombre, weapon: str) -> Hombre:
+    """A weapon that was put away comes back as it was left. Any other, such as the sidearm, comes loaded."""
+    old, state, sheet = me.sheet, me.state, rearmed(rules, me.sheet, weapon)
+    kept = next((each for each in state.stowed if each.weapon == weapon != old.sidearm), None)
+    stowed = [each for each in state.stowed if each is not kept]
+    if old.weapon:
+        keys = old.mode, old.shots, old.damage, old.increment, old.brace, old.ammo
+        stowed.append(Stowed(old.weapon, *keys, state.loaded, state.spare))
+    if kept:
+        sheet = sheet.but(mode=kept.mode, shots=kept.shots, damage=kept.damage, increment=kept.increment)
+        sheet = sheet.but(brace=kept.brace, ammo=kept.ammo)
+    loaded = capacity(rules, sheet)
+    if kept and loaded and kept.loaded is not None:
+        loaded = min(loaded, kept.loaded)
+    return me.but(sheet=sheet).changed(loaded=loaded, spare=kept.spare if kept else None, stowed=tuple(stowed))
 
 
 def can_act(me: Hombre) -> bool:

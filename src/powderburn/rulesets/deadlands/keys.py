@@ -8,6 +8,7 @@ from powderburn.rulesets.deadlands.charts import (
     MOST_ROUNDS,
     MOST_SHOTS,
     MOST_YARDS,
+    NO_CALL,
     REGIONS,
     Brace,
     Mode,
@@ -32,7 +33,7 @@ Shots = Annotated[
 Range = Annotated[
     float | None, Key("Yards to the target: 1, unless places say otherwise. 0 is touching.", 0, MOST_YARDS)
 ]
-Called = Annotated[str | None, Key("A called shot.", choices=lambda rules: list(called_shots(rules)))]
+Called = Annotated[str | None, Key("A called shot.", choices=lambda rules: [*called_shots(rules), NO_CALL])]
 Modifier = Annotated[int, Key("Any other modifier to the attack roll.", -100, 100)]
 Bead = Annotated[int, Key("Actions spent drawing a bead.", 0, MOST_BEAD)]
 Bursts = Annotated[int, Key("Bursts already fired this round.", 0, MOST_BURSTS)]

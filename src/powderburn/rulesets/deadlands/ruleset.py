@@ -43,6 +43,7 @@ _HITS = Measure("hits", "Hits", "hits")
 WOUNDING = (_HITS, Measure("worst", "Worst wound", "toll", Toll.worst), Measure("dead", "Dead", "toll", Toll.dead))
 BRAWLING = (_HITS, Measure("wind_lost", "Wind lost", "wind"))
 _ATTACK = Attack()
+_ROUNDS_TO_BANDAGE = 2  # Unattended fighters bandage once bleeding would wind them this soon.
 
 
 class Deadlands(RuleSet[DeadlandsRules, Sheet, State, Decks]):
@@ -164,6 +165,13 @@ class Deadlands(RuleSet[DeadlandsRules, Sheet, State, Decks]):
 
     def reach(self, rules: DeadlandsRules, me: Hombre) -> float:
         return REACH if me.sheet.range is None and weapon_of(rules, me.sheet).mode in BY_HAND else inf
+
+    def decide(self, dealer: Dealer, fight: DeadlandsFight, who: int, foe: int | None = None) -> Action:
+        """A bandage is aimed at the fighter's own self, which `plan` cannot say."""
+        me = fight.fighters[who]
+        if 0 < me.state.wind <= _ROUNDS_TO_BANDAGE * bleeds(fight.rules, me) and arms.handy(fight, who):
+            return care.Bandage(who)
+        return super().decide(dealer, fight, who, foe)
 
     def plan(self, rules: DeadlandsRules, me: Hombre, foe: Hombre) -> Action:
         if not can_act(me):

@@ -4,7 +4,7 @@ from functools import lru_cache
 from math import inf
 
 from powderburn.kit import REACH, TARGET, BadInput, Frozen, plain_dice, row_for
-from powderburn.rulesets.deadlands.charts import BY_HAND, D20, MAIMED, MOST_SHOTS, NO_DICE, Mode, Weapon
+from powderburn.rulesets.deadlands.charts import BY_HAND, D20, MAIMED, MOST_SHOTS, NO_CALL, NO_DICE, Mode, Weapon
 from powderburn.rulesets.deadlands.hits import Blow, Victim, called_shots, step_down
 from powderburn.rulesets.deadlands.keys import Keys, Moving, Sheet
 from powderburn.rulesets.deadlands.options import DeadlandsRules, weapon_named
@@ -192,6 +192,7 @@ def _rolls(rules: DeadlandsRules, weapon: Weapon, keys: Keys, stance: Stance, ch
 
 @lru_cache(maxsize=4096)
 def build_shot(rules: DeadlandsRules, keys: Keys, stance: Stance, target: Keys, guard: Guard) -> Shot:
+    keys = keys.but(called=None) if keys.called == NO_CALL else keys
     weapon = weapon_of(rules, keys)
     mode, yards = weapon.mode, 1.0 if keys.range is None else keys.range
     if keys.called and keys.called not in called_shots(rules):

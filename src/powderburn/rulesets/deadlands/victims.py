@@ -38,6 +38,7 @@ def strays(dealer: Dealer, fight: DeadlandsFight, who: int, target: int, shot: S
         if other != who and fighters[other].standing and fighters[other].place:
             dealer.cast(who, other)
             if dealer.roll("1d6", "a bystander", by=GAME_MASTER) <= chance:
+                dealer.say("stray")
                 struck.append(Struck(other, shot.blow, Hit(sums=dealer.detail("a stray shot", f"{chance} in 6"))))
                 if rules.bystanders == "first":
                     break

@@ -52,11 +52,15 @@ def _rounds_to_live(rules: DeadlandsRules, wounds: Wounds, wind: int, full: int)
         rate = bleeding(rules, wounds)
         if not rate or wind == LEAST_WIND:
             return None
-        wounds, wind = drained(wounds, wind, full, rate)
-        rounds += 1
+        # The rate holds until the next multiple of starting Wind adds a wound.
+        to_next_wound = wind + (max(0, -wind) // full + 1) * full
+        steady = -(-to_next_wound // rate)
+        wounds, wind = drained(wounds, wind, full, steady * rate)
+        rounds += steady
     return rounds
 
 
+@lru_cache(maxsize=8192)
 def settle(rules: DeadlandsRules, me: Hombre) -> Hombre:
     """Bring status and the bleeding clocks into line with wounds and Wind."""
     state = me.state
@@ -71,7 +75,7 @@ def settle(rules: DeadlandsRules, me: Hombre) -> Hombre:
     if status == "dead":
         return me.killed()
     if state.felled or status != "standing":
-        me = me.but(status=status).changed(felled=status != "standing").stop(BleedOut)
+        me = me.but(status=status, state=state.but(felled=status != "standing")).stop(BleedOut)
     if not rate:
         return me.stop(Bleed) if me.timers else me
     if not (timer := me.timer(Bleed)):

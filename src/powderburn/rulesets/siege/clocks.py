@@ -1,6 +1,7 @@
 """What harm does to a SIEGE fighter, at once and over time."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from powderburn.kit import Dealer, Solo, Status
 from powderburn.rulesets.siege.attack import Harm
@@ -181,6 +182,7 @@ def _with_timers(me: Character, due: dict[type[Solo], int], resting: bool) -> Ch
     return me
 
 
+@lru_cache(maxsize=8192)
 def settle(rules: SiegeRules, me: Character) -> Character:
     """Bring the timers and the status into line with the hit points and the injuries."""
     hp = hit_points(me)

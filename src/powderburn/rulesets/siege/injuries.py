@@ -141,7 +141,7 @@ def in_words(injury: Injury) -> list[str]:
     arms = "arm useless" if injury.useless else "arm weak" if row.useless else ""
     what = ", ".join(filter(None, ["artery cut" * injury.artery, injury.sense, _CLOCK_WORDS[row.clock], legs, arms]))
     if injury.grade == "permanent":
-        return [f"{what or 'maimed'} {_GRADE_WORDS['permanent']}"]
+        return [f"{what or 'maimed'}, {_GRADE_WORDS['permanent']}"]
     return list(filter(None, [what, _GRADE_WORDS.get(injury.grade, "")]))
 
 
