@@ -91,7 +91,7 @@ def sides(sight: Sight, up: Sequence[int], link: Callable[[int], str]) -> list[S
         status = "gone" if me.gone and me.status != "dead" else me.status
         words = (status * (status != "standing"), "maimed" * (me.maimed and status != "dead"), "hidden" * label.hidden)
         blocks = [block for block in glance if block is not body]
-        place = me.place.name or "on the move" if me.place else ""
+        place = me.place.name or "between places" if me.place else ""
         tile = Tile(number, label.name, status, tuple(filter(None, words)), place, blocks, body, who in up, link(who))
         tiles.setdefault(me.side, []).append(tile)
     found = [
