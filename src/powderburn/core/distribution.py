@@ -109,8 +109,9 @@ def summed(parts: list[tuple[Distribution[int], int]], work: Work) -> Distributi
     A distribution is packed into one integer, a slot of bytes for each value, so that multiplying convolves.
     """
     parts = [(_many(part, copies, work), 1) if copies > _MANY else (part, copies) for part, copies in parts]
-    if len(parts) == 1 and parts[0][1] == 1:
-        return parts[0][0]
+    varying = [part for part, copies in parts if len(part.weights) > 1 for _ in range(min(copies, 2))]
+    if len(varying) < 2:
+        return _shifted(varying[0] if varying else certain(0), parts, work)
     total, lowest, slots = 1, 0, 1
     for part, copies in parts:
         work.spend((part.total.bit_length() * copies / 30) ** 1.6 / 150)
@@ -128,6 +129,17 @@ def summed(parts: list[tuple[Distribution[int], int]], work: Work) -> Distributi
     data = packed.to_bytes(slots * width, "little")
     unpacked = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
     return Distribution({value: weight for value, weight in enumerate(unpacked, lowest) if weight}, total)
+
+
+def _shifted(varying: Distribution[int], parts: list[tuple[Distribution[int], int]], work: Work) -> Distribution[int]:
+    """A sum in which every other part has one value, and so needs no convolving."""
+    by, ways, total = 0, 1, varying.total
+    for part, copies in parts:
+        if len(part.weights) == 1:
+            ((value, weight),) = part.weights.items()
+            by, ways, total = by + value * copies, ways * weight**copies, total * part.total**copies
+    work.spend(len(varying.weights) / 3)
+    return Distribution({value + by: weight * ways for value, weight in sorted(varying.weights.items())}, total)
 
 
 def _many(part: Distribution[int], copies: int, work: Work) -> Distribution[int]:

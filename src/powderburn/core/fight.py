@@ -19,7 +19,7 @@ Status: TypeAlias = Literal["standing", "down", "dying", "dead"]
 REACH: Final = 2.0
 
 
-class Frozen(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True):
+class Frozen(Struct, frozen=True, cache_hash=True, gc=False, forbid_unknown_fields=True):
     """The base of every value that a rule reads or returns."""
 
     if TYPE_CHECKING:

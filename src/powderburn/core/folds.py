@@ -1,7 +1,8 @@
 """Solving a sub-rule that is repeated, by merging equal states after each step."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import repeat
+from itertools import count, repeat
 from operator import add, attrgetter
 from typing import Any, Generic, TypeVar
 
@@ -23,7 +24,7 @@ class Fold(Generic[T, U]):
     def __init__(self, combine: Callable[[T, U], T], start: T, step: Distribution[U]) -> None:
         self._combine = combine
         self._step = step
-        self._numbers = {start: 0}
+        self._numbers = defaultdict(count(1).__next__, {start: 0})
         self._leads: dict[int, list[int]] = {}
         self._after = [{0: 1}]
         self._costs = [0.0]
@@ -49,9 +50,9 @@ class Fold(Generic[T, U]):
 
     def _advance(self, now: dict[int, int], fresh: list[int]) -> dict[int, int]:
         numbers, combine, leads, outcomes = self._numbers, self._combine, self._leads, self._step.weights
-        states, number_of = list(numbers), numbers.setdefault
+        states, number_of = list(numbers), numbers.__getitem__
         for number in fresh:
-            leads[number] = [number_of(after, len(numbers)) for after in map(combine, repeat(states[number]), outcomes)]
+            leads[number] = list(map(number_of, map(combine, repeat(states[number]), outcomes)))
         following, ways = [0] * len(numbers), list(outcomes.values())
         for number, weight in now.items():
             for reached, each in zip(leads[number], ways):  # noqa: B905

@@ -32,8 +32,9 @@ class Numbers(Generic[T]):
         self._numbers: dict[T, int] = {}
 
     def of(self, value: T) -> int:
-        number = self._numbers.setdefault(value, len(self.values))
-        if number == len(self.values):
+        number = self._numbers.get(value)
+        if number is None:
+            number = self._numbers[value] = len(self.values)
             self.values.append(value)
         return number
 

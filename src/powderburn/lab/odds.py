@@ -131,7 +131,8 @@ def _odds(method: Method, measures: Sequence[Measure], found: dict[str, Distribu
 
 def _chance(weight: int, total: int) -> float:
     """Rounding must not make anything certain or impossible."""
-    return 1.0 if weight == total else min(max(weight / total, nextafter(0, 1)), nextafter(1, 0))
+    chance = weight / total
+    return chance if 0 < chance < 1 or weight == total else nextafter(chance, 0.5)
 
 
 class _Total(Frozen, frozen=True):

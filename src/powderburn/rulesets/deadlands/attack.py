@@ -12,6 +12,7 @@ from powderburn.rulesets.deadlands.shot import SPRAYS, Roll, Shot
 from powderburn.rulesets.deadlands.traits import NO_CHIPS, Chips, successes, throw
 
 _WHOLE = (0, 0, 0, 0)
+_AT_RANDOM = Hit()
 
 
 class Scored(Frozen, frozen=True):
@@ -97,7 +98,7 @@ def _toll(dealer: Dealer, rules: DeadlandsRules, blow: Blow, victim: Victim, hit
     wound = dealer.call(land, rules, blow, victim, hit)
     tracks = [wound.wounds if track == wound.track else 0 for track in range(len(TRACKS))]
     limbs = tuple(tracks[LEFT_ARM:])
-    return Toll(tracks[HEAD], tracks[GUTS], limbs if any(limbs) else _WHOLE, dealer.detail(wound))
+    return _add_tolls(Toll(), Toll(tracks[HEAD], tracks[GUTS], limbs if any(limbs) else _WHOLE, dealer.detail(wound)))
 
 
 @lru_cache(maxsize=256)
@@ -113,7 +114,7 @@ def _limbs_alike(rules: DeadlandsRules, shift: int, cover: tuple[str, ...]) -> b
 
 def _random_hits(dealer: Dealer, rules: DeadlandsRules, blow: Blow, victim: Victim, toll: Toll, hits: int) -> Toll:
     combine = _add_tolls_alike if _limbs_alike(rules, blow.shift, victim.cover) else _add_tolls
-    toll = dealer.fold(hits, combine, toll, _toll, rules, blow, victim, Hit())
+    toll = dealer.fold(hits, combine, toll, _toll, rules, blow, victim, _AT_RANDOM)
     # With no hit to come, only the worst track and death are left to tell.
     return toll if toll.guts == MAIMED else Toll(limbs=(toll.worst(), 0, 0, 0))
 
