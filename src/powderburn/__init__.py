@@ -9,7 +9,10 @@ from powderburn.core.errors import BadInput, LostWorker
 from powderburn.lab.odds import Odds
 
 if TYPE_CHECKING:
-    from powderburn.api.studies import Comparison, Simulation, Sweep, compare, simulate, sweep
+    from powderburn.api.studies import compare, simulate, sweep
+    from powderburn.lab.comparison import Comparison
+    from powderburn.lab.simulation import Simulation
+    from powderburn.lab.sweep import Sweep
 
 __all__ = [
     "Account",

@@ -53,7 +53,7 @@ def test_sweeps_of_an_attack(lab):
     page.get_by_label("Shots").fill("1")
     page.get_by_label("Vary", exact=True).fill("score")
     page.locator("#vary-value-1").fill("20..60:10")
-    expect(finding(page, "Sweep").locator(".lines circle")).to_have_count(5)
+    expect(finding(page, "Sweep").locator(".lines .dot")).to_have_count(5)
     page.get_by_role("link", name="Back to the lab").click()
     page.get_by_label("Shots").fill("1")
     page.get_by_label("Vary", exact=True).fill("score")

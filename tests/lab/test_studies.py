@@ -81,8 +81,29 @@ def test_a_sweep_of_a_count_and_of_one_copy():
 def test_a_solved_comparison(one_shot):
     found = compare(one_shot, {"A.score": 50}, exact=True)
     assert found.changes["a.win"].difference.value == pytest.approx(0.5 / 0.6 - 0.3 / 0.44)
-    assert found.verdict == "With A.score=50, the side a wins more often: +15.15 points."
+    assert found.verdict.startswith("With A.score=50, the side a wins more often: +15.15 points.")
     assert compare(one_shot, {"parry": True}, exact=True).verdict == "No difference on who wins."
+
+
+def test_a_verdict_tells_of_deaths_when_the_winner_is_the_same(one_shot):
+    """Any hit ends this duel, so doubles change only who dies. A hits on 11 or 22 in 2 of every 44 deciding rolls."""
+    found = compare(one_shot, {"doubles": True}, exact=True)
+    assert found.changes["b.deaths_unaided"].difference.value == pytest.approx(2 / 44)
+    assert found.verdict == "No difference on who wins. The side b has more dead with no aid: +0.05."
+
+
+@pytest.mark.parametrize(("name", "wins"), [("everyone", 0.5 / 0.75), ("reds", 0.5 / 0.6), ("B", 0.3 / 0.65)])
+def test_a_key_changes_for_a_side_or_for_everyone(one_shot, name, wins):
+    one_shot.write_text(ONE_SHOT.replace('"a"', '"reds"'))
+    assert sweep(one_shot, {f"{name}.score": [50]}, exact=True).points[0].result.sides["reds"].win.value == (
+        pytest.approx(wins)
+    )
+
+
+@pytest.mark.parametrize(("values", "joined"), [("shots=1..3", True), ("range=close,long", False)])
+def test_only_numbers_are_joined_by_a_line(tmp_path, values, joined):
+    done = cli(f"odds bigwet --score 44 --weapon automatic --vary {values} --html", tmp_path / "report.html")
+    assert ("<polyline" in (tmp_path / "report.html").read_text("utf-8")) == ("·" in done.stdout) == joined
 
 
 def test_a_sampled_comparison_has_an_interval_and_may_be_too_close(one_shot):

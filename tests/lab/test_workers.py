@@ -1,7 +1,10 @@
 """One seed gives one answer, whoever does the work."""
 
 import multiprocessing
+import os
+import signal
 import socket
+import sys
 
 import pytest
 from helpers import CASES
@@ -42,6 +45,19 @@ def test_a_killed_worker_is_a_clear_error():
 
     with pytest.raises(LostWorker, match="Run it again"):
         study(fight_setup(DUEL, None, None), Effort(5_000_000, 1, workers=2, progress=kill_one))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals")
+def test_ctrl_c_reaches_busy_workers_and_the_result_so_far_is_kept():
+    others = set(multiprocessing.active_children())
+
+    def interrupt(done, total):
+        for worker in set(multiprocessing.active_children()) - others if done > 100_000 else ():
+            os.kill(worker.pid, signal.SIGINT)
+
+    found = study(fight_setup(DUEL, None, None), Effort(5_000_000, 1, workers=2, progress=interrupt))
+    assert found.interrupted
+    assert found.sides == simulate(DUEL, found.runs, 1).sides
 
 
 def test_a_killed_cluster_worker_changes_nothing(cluster):

@@ -26,8 +26,6 @@ from powderburn.lab.setups import AttackSetup, FightSetup
 from powderburn.lab.simulation import Simulation, sample_fights
 from powderburn.lab.sweep import Result, Sweep, Vary, plan_sweep, run_sweep, with_changes
 
-__all__ = ["Comparison", "Simulation", "Sweep"]
-
 SEEDS_TRIED = 2_000
 USUAL_RUNS = 10_000
 RUNS_OF_A_SLOW_FIGHT = 2_000
@@ -101,8 +99,9 @@ def _runner(effort: Effort, first: AttackSetup | FightSetup, questions: int) -> 
                 found = sample_fights(
                     setup.read(), runs, seed + asked - 1, precision=precision, crew=crew, progress=tell
                 )
-            done = asked * expected
-            tell(0)
+            if not getattr(found, "interrupted", False):
+                done = asked * expected
+                tell(0)
             return found
 
         yield answer

@@ -63,7 +63,7 @@ def _bars(console: Console, picture: Bars) -> None:
 
 def _lines(console: Console, picture: Lines) -> None:
     low, high = value_range(picture.lines)
-    gap = max(1, min(8, _WIDTH // len(picture.values)))
+    gap = max(1, min(max(8, *(len(value) + 2 for value in picture.values)), _WIDTH // len(picture.values)))
     width = gap * (len(picture.values) - 1) + 1
     rows = [[Text(" ") for _ in range(width)] for _ in range(_HEIGHT)]
     for figures, (mark, colour) in zip(picture.lines.values(), _MARKS, strict=False):
@@ -71,7 +71,7 @@ def _lines(console: Console, picture: Lines) -> None:
         for column in range(width):
             at, part = divmod(column, gap)
             height = heights[at] + (heights[at + 1] - heights[at]) * part / gap if part else heights[at]
-            if not part or rows[round(height)][column].plain == " ":
+            if not part or (picture.joined and rows[round(height)][column].plain == " "):
                 rows[round(height)][column] = Text("·" if part else mark, colour)
     chance = next(iter(picture.lines.values()))[0].chance
     for height in reversed(range(_HEIGHT)):

@@ -68,19 +68,40 @@ def compared(labels: tuple[str, str], first: Result, second: Result) -> Comparis
     before, after = aligned([first, second])
     solved = "sampled" not in (first.method, second.method)
     changes = {name: _change(before[name], after[name], solved) for name in before if name in after}
-    # A fight's verdict rests on who wins alone: among many figures, one in twenty would differ by luck.
-    judged = [change for name, change in changes.items() if isinstance(first, Odds) or name.endswith(".win")]
-    clear = [change for change in judged if change.verdict in ("higher", "lower")]
-    if not clear:
-        verdict = "No difference" if solved else "Too close to call"
-        verdict += (
-            "." if isinstance(first, Odds) else " on who wins." if solved else " on who wins. More runs may tell."
-        )
-    elif isinstance(first, Odds):
-        most = max(clear, key=lambda change: (change.before.chance, abs(change.difference.value)))
-        verdict = f"With {labels[1]}, the largest change is in {most.before.label}: {most.in_words()}."
+    clear = {name: change for name, change in changes.items() if change.verdict in ("higher", "lower")}
+    if isinstance(first, Odds):
+        verdict = _of_an_attack(labels[1], clear, solved)
     else:
-        most = max(clear, key=lambda change: change.difference.value)
-        side, often = most.before.label.removesuffix(": wins"), "more" if most.verdict == "higher" else "less"
-        verdict = f"With {labels[1]}, the side {side} wins {often} often: {most.in_words()}."
+        verdict = _on_winning(labels[1], clear, solved) + _on_dying(clear)
     return Comparison(labels, first, second, changes, verdict)
+
+
+def _of_an_attack(variant: str, clear: dict[str, Change], solved: bool) -> str:
+    if not clear:
+        return "No difference." if solved else "Too close to call."
+    most = max(clear.values(), key=lambda change: (change.before.chance, abs(change.difference.value)))
+    return f"With {variant}, the largest change is in {most.before.label}: {most.in_words()}."
+
+
+def _on_winning(variant: str, clear: dict[str, Change], solved: bool) -> str:
+    wins = {name.removesuffix(".win"): change for name, change in clear.items() if name.endswith(".win")}
+    if not wins:
+        return "No difference on who wins." if solved else "Too close to call on who wins. More runs may tell."
+    side, most = max(wins.items(), key=lambda each: each[1].difference.value)
+    often = "more" if most.verdict == "higher" else "less"
+    return f"With {variant}, the side {side} wins {often} often: {most.in_words()}."
+
+
+def _on_dying(clear: dict[str, Change]) -> str:
+    """Among many figures one in twenty differs by luck, so this speaks only of a change twice its margin."""
+    deaths = [
+        (name.rpartition("."), change)
+        for name, change in clear.items()
+        if name.endswith((".deaths", ".deaths_unaided"))
+        and abs(change.difference.value) > change.difference.high - change.difference.low
+    ]
+    if not deaths:
+        return ""
+    (side, _, kind), most = max(deaths, key=lambda each: abs(each[1].difference.value))
+    when = "by the last shot" if kind == "deaths" else "with no aid"
+    return f" The side {side} has {'more' if most.verdict == 'higher' else 'fewer'} dead {when}: {most.in_words()}."

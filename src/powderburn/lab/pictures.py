@@ -1,5 +1,6 @@
 """A result as remarks, tables and charts, which the terminal and HTML both draw, and as rows for CSV."""
 
+import re
 from typing import NamedTuple, TypeAlias
 
 from powderburn.core.keys import read_choice
@@ -10,7 +11,9 @@ from powderburn.lab.simulation import Simulation
 from powderburn.lab.sweep import Result, Sweep
 
 _MOST_BARS = 24
-_MOST_COLUMNS = 8
+_MOST_COLUMNS = 10
+_MOST_SAMPLED_COLUMNS = 5
+_NUMBER = re.compile(r"[+-]?[0-9.]+")
 _MOST_LINES = 5
 
 
@@ -38,6 +41,11 @@ class Lines(NamedTuple):
     axis: str
     values: list[str]
     lines: dict[str, list[Figure]]
+
+    @property
+    def joined(self) -> bool:
+        """Between two names, such as weapons, there is nothing for a line to pass through."""
+        return all(_NUMBER.fullmatch(value) for value in self.values)
 
 
 class Heat(NamedTuple):
@@ -174,8 +182,10 @@ def _sweep(sweep: Sweep, figure: str | None) -> list[Picture]:
     figures = sweep.figures()
     shared = [name for name in figures[0] if all(name in each for each in figures)]
     chosen = read_choice("figure", figure, shared) if figure else shared[0]
-    names = [chosen, *(name for name in shared if name != chosen)]
-    names = names[: 4 if any(point.result.runs for point in sweep.points) else _MOST_COLUMNS + 2]
+    # A figure that is next to nothing at every point, as draws often are, gives up its column first.
+    slight = {name for name in shared if all(abs(each[name].estimate.value) < 0.005 for each in figures)}
+    names = sorted(shared, key=lambda name: (name != chosen, name in slight))
+    names = names[: _MOST_SAMPLED_COLUMNS if any(point.result.runs for point in sweep.points) else _MOST_COLUMNS]
     rows = [
         [*point.at, *(each[name].in_words() for name in names)]
         for point, each in zip(sweep.points, figures, strict=True)
@@ -195,10 +205,11 @@ def _sweep(sweep: Sweep, figure: str | None) -> list[Picture]:
     drawn.append(Table("", [*sweep.axes, *(figures[0][name].label for name in names)], rows))
     if sweep.interrupted:
         drawn.append(Remark("Stopped early, so some points are missing.", True))
+    cut = f"The table has {len(names)} of {len(shared)} figures, and the CSV has all. " * (len(names) < len(shared))
     return [
         *drawn,
         _method([point.result for point in sweep.points]),
-        Remark(f"Figures to chart: {', '.join(shared)}."),
+        Remark(f"{cut}Figures to chart: {', '.join(shared)}."),
     ]
 
 

@@ -125,16 +125,27 @@ class FightSetup(_Setup):
 
 
 def _edited(fight: AnyFight, name: str, key: str, value: object) -> AnyFight:
-    """`name` is a fighter or a group. The unhurt start afresh from the new key, and the rest keep their state."""
+    """The unhurt start afresh from the new key, and the rest keep their state."""
     rules, game = fight.rules, fight.rules.game
-    name = read_choice(
-        "fighter", name, dict.fromkeys(n for label in fight.labels for n in (label.group, label.name) if n)
-    )
-    for who, (label, me) in enumerate(zip(fight.labels, fight.fighters, strict=True)):
-        if name in (label.name, label.group):
-            with located(name):
-                sheet = read_keys(game.sheet_type, {key: value}, rules, base=me.sheet)
-                state = game.enlist(rules, sheet)
-            fresh = me.state == game.review(rules, me.but(state=game.enlist(rules, me.sheet))).state
-            fight = fight.put(who, game.review(rules, me.but(sheet=sheet, state=state if fresh else me.state)))
+    for who in _called(fight, name):
+        me = fight.fighters[who]
+        with located(fight.name(who)):
+            sheet = read_keys(game.sheet_type, {key: value}, rules, base=me.sheet)
+            state = game.enlist(rules, sheet)
+        fresh = me.state == game.review(rules, me.but(state=game.enlist(rules, me.sheet))).state
+        fight = fight.put(who, game.review(rules, me.but(sheet=sheet, state=state if fresh else me.state)))
     return fight
+
+
+def _called(fight: AnyFight, name: str) -> list[int]:
+    """A fighter or a group; or else a side; or else everyone."""
+    named: dict[str, list[int]] = {}
+    for who, label in enumerate(fight.labels):
+        for each in filter(None, dict.fromkeys((label.group, label.name))):
+            named.setdefault(each, []).append(who)
+    crowds = [(me.side, who) for who, me in enumerate(fight.fighters)]
+    taken = set(map(fold_word, named))
+    for each, who in (*crowds, *(("everyone", who) for side, who in crowds if side != "everyone")):
+        if fold_word(each) not in taken:
+            named.setdefault(each, []).append(who)
+    return named[read_choice("fighter", name, named)]

@@ -78,9 +78,15 @@ class Simulation(Struct, frozen=True):
         return found | {"sides": sides, "draw": plain(self.draw), "rounds": plain(self.rounds), "fighters": fighters}
 
 
+def _count(total: int, squares: int, runs: int) -> Estimate:
+    """The average of something that cannot be below 0."""
+    found = mean(total, squares, runs)
+    return Estimate(found.value, max(0.0, found.low), found.high)
+
+
 def _deaths(total: int, squares: int, runs: int) -> Estimate:
     """A death that was never seen is not impossible."""
-    return mean(total, squares, runs) if total else proportion(0, runs)
+    return _count(total, squares, runs) if total else proportion(0, runs)
 
 
 def summarise(fight: AnyFight, counts: Counts, seed: int, interrupted: bool = False) -> Simulation:
@@ -93,7 +99,7 @@ def summarise(fight: AnyFight, counts: Counts, seed: int, interrupted: bool = Fa
     fighters = []
     for who, me in enumerate(fight.fighters):
         standing, down, dead, unaided, maimed = (proportion(seen, runs) for seen in fates[who])
-        ammunition = mean(fired[who][0], fired[who][1], runs)
+        ammunition = _count(fired[who][0], fired[who][1], runs)
         fighters.append(Prospects(fight.name(who), me.side, standing, down, dead, unaided, maimed, ammunition))
     seen = {length: times for length, times in enumerate(lengths) if times}
     rounds = mean(sum(n * times for n, times in seen.items()), sum(n * n * times for n, times in seen.items()), runs)

@@ -18,6 +18,7 @@ from powderburn.lab.counts import Counts
 Crew: TypeAlias = Callable[[Iterable[Chunk]], Generator[Counts, None, None]]
 
 _CLUSTER_TIMEOUT = 10
+_interrupted = threading.Event()
 
 
 def alone(chunks: Iterable[Chunk]) -> Generator[Counts, None, None]:
@@ -25,14 +26,16 @@ def alone(chunks: Iterable[Chunk]) -> Generator[Counts, None, None]:
         yield run_chunk(chunk)
 
 
-def _crew_of(executor: Executor, ahead: int, losses: tuple[type[BaseException], ...]) -> Crew:
+def _crew_of(
+    executor: Executor, work: Callable[[Chunk], Counts], ahead: int, losses: tuple[type[BaseException], ...]
+) -> Crew:
     """Results come back in order, so stopping early also gives the same answer everywhere."""
 
     def run(chunks: Iterable[Chunk]) -> Generator[Counts, None, None]:
         waiting: deque[Future[Counts]] = deque()
         try:
             for chunk in chunks:
-                waiting.append(executor.submit(run_chunk, chunk))
+                waiting.append(executor.submit(work, chunk))
                 if len(waiting) > ahead:
                     yield waiting.popleft().result()
             while waiting:
@@ -49,9 +52,23 @@ def _crew_of(executor: Executor, ahead: int, losses: tuple[type[BaseException], 
 
 
 def _start_worker() -> None:
-    """Ctrl-C is for the parent to handle, and a worker must not outlive it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """An idle worker only notes Ctrl-C, which is for the parent to report. It must not outlive the parent."""
+    signal.signal(signal.SIGINT, lambda *_: _interrupted.set())
     leave_with_parent()
+
+
+def _run_until_interrupted(chunk: Chunk) -> Counts:
+    """Ctrl-C drops this chunk and those queued behind it, so that the parent need not wait for them."""
+    idle = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        if _interrupted.is_set():
+            raise KeyboardInterrupt
+        return run_chunk(chunk)
+    except KeyboardInterrupt:
+        _interrupted.set()
+        raise
+    finally:
+        signal.signal(signal.SIGINT, idle)
 
 
 def leave_with_parent() -> None:
@@ -75,7 +92,7 @@ def crew(workers: int = 1, scheduler: str | None = None) -> Iterator[Crew]:
         can_fork = sys.platform == "linux" and threading.active_count() == 1
         pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork" if can_fork else "spawn"), _start_worker)
         try:
-            yield _crew_of(pool, 2 * workers, (BrokenExecutor,))
+            yield _crew_of(pool, _run_until_interrupted, 2 * workers, (BrokenExecutor,))
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -98,4 +115,4 @@ def _cluster(address: str) -> Iterator[Crew]:
         except TimeoutError:
             raise BadInput("scheduler: the cluster has no workers. Start one with `dask worker ADDRESS`.") from None
         threads = sum(client.nthreads().values())
-        yield _crew_of(client.get_executor(pure=False), 2 * threads, (KilledWorker, CancelledError, OSError))
+        yield _crew_of(client.get_executor(pure=False), run_chunk, 2 * threads, (KilledWorker, CancelledError, OSError))
