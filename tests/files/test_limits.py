@@ -136,6 +136,12 @@ LIMITS = {
     ),
     "a fight file": (64_000_000, lambda n: ["export", "recap", exported().ljust(n)]),
     "its steps": (10_000, lambda n: ["export", "recap", exported(n)]),
+    "a title": (200, lambda n: ["play", f'title = "{"t" * n}"\n'.encode() + scenario()]),
+    "WORKERS": (64, lambda n: ["simulate", scenario(), "--runs", 100, "--workers", n]),
+    "fighters solved": (
+        4,
+        lambda n: ["simulate", scenario(keys=f"count = {n - 1}").replace(b"90", b"2"), "--exact"],
+    ),
     "bullets": (100, lambda n: ["odds", "bigwet", "--score", 44, "--weapon", "automatic", "--shots", n]),
 }
 
@@ -153,9 +159,11 @@ def test_a_workbook_that_unpacks_to_far_more_is_refused(tmp_path):
     assert done.returncode == 2 and "once unpacked" in done.stderr
 
 
-def test_too_many_workers_are_refused_before_any_starts(tmp_path):
-    done = run(tmp_path, "simulate", scenario(), "--workers", 65)
-    assert done.returncode == 2 and "1 to 64" in done.stderr
+def test_toml_nested_to_its_limit_is_read(tmp_path):
+    """No key takes such a list, so just inside the limit it is refused for what it holds."""
+    inside, past = (run(tmp_path, *HOUSE, f"weapons = {'[' * n}{']' * n}".encode()).stderr for n in (19, 20))
+    assert "nest too deep" not in inside and "weapons" in inside
+    assert "nest too deep. The limit is 20" in past
 
 
 def test_a_fight_that_nobody_can_win_stops_at_the_round_limit(tmp_path):

@@ -1,15 +1,19 @@
 """The table's own limits, just inside and just past. Those of its files are in test_limits.py."""
 
+from functools import partial
+
 import pytest
 from helpers import Game
 
 from powderburn import BadInput
+from powderburn.api.studies import Effort, fight_setup, study
 from powderburn.core.commands import FreeRoll
 from powderburn.core.saving import dump_fight
 from powderburn.journal import transfer
 from powderburn.journal.records import Entry
 from powderburn.journal.sitting import Sitting
 from powderburn.journal.store import Journal
+from powderburn.web.lab_jobs import Jobs, Request
 
 
 @pytest.fixture
@@ -52,6 +56,18 @@ def test_a_fight_file_once_unpacked(table, monkeypatch):
     monkeypatch.setattr(transfer, "MOST_UNPACKED", size - 1)
     with pytest.raises(BadInput, match="once unpacked"):
         transfer.read_fight(data)
+
+
+def test_three_lab_runs_at_once():
+    endless = Request("a run", "/", partial(study, fight_setup("bigwet-duel", None, None)), Effort(100_000_000))
+    jobs = Jobs()
+    started = [jobs.start(endless) for _ in range(3)]
+    try:
+        with pytest.raises(BadInput, match="3 runs are going"):
+            jobs.start(endless)
+    finally:
+        for job in started:
+            job.stop()
 
 
 def test_a_wait_of_a_leap_year():

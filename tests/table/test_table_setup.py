@@ -1,6 +1,7 @@
 """Setting up, changing the rules, and what is kept for next week."""
 
 import json
+import re
 
 import pytest
 from table.rig import Chair, fight_of, standoff, words
@@ -79,6 +80,12 @@ def test_a_party_keeps_its_wounds_and_heals_by_the_days_between(sit, journal):
         again = begin(gm, "new/party", {"party": party, "days": days})
         tile = again.get().text.partition('id="tile-0"')[2].partition("</ul>")[0]
         assert [word for word in ("very hurt", "hurt") if f">{word}<" in tile] == [level] * bool(level)
+
+
+def test_the_whole_side_of_the_seated_is_offered_as_the_party(sit):
+    gm = sit(standoff())
+    gm.seat("Doc")
+    assert re.findall(r'name="who" value="([^"]+)" checked', gm.get("/keep").text) == ["Doc", "Kid"]
 
 
 def test_a_party_joins_a_fight_whose_own_clocks_stand_still(sit, journal):

@@ -68,7 +68,10 @@ class Field:
 
     @property
     def label(self) -> str:
-        return self.name.replace("_", " ").capitalize()
+        """A word that the help spells in capitals, such as TN, keeps them."""
+        capitals = re.findall(r"\b[A-Z]{2,}\b", self.key.help)
+        words = " ".join(word.upper() if word.upper() in capitals else word for word in self.name.split("_"))
+        return words[:1].upper() + words[1:]
 
     def choices(self, rules: object) -> Sequence[str]:
         choices = self.key.choices

@@ -123,7 +123,7 @@ def order_form(visit: Visit, who: int, kind: type[Action], target: int | None) -
         " ".join((kind.__doc__ or "").split()),
         offers.is_attack(kind) and target is not None,
         None if target is None else card(visit, target),
-        "" if distance is None else f"{distance:.0f} {visit.game.unit}",
+        "" if distance is None else f"{distance:.0f} {visit.game.unit}" if distance >= 1 else "close quarters",
         inputs,
         [
             f"{each.label.lower()}: {each.value.replace('_', ' ').replace(',', ', ')}"

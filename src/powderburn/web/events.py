@@ -16,6 +16,8 @@ from powderburn.web.visit import fight_id
 
 # The number is sent again this often, so that a phone can tell a quiet table from a dead network.
 _HEARTBEAT_SECONDS = 5
+# Whoever tapped asks for the result in this time, and so does not queue behind every other seat.
+_HEAD_START_SECONDS = 0.025
 
 
 class Changes:
@@ -23,6 +25,9 @@ class Changes:
         self.next = asyncio.Event()
 
     def announce(self) -> None:
+        asyncio.get_running_loop().call_later(_HEAD_START_SECONDS, self._wake)
+
+    def _wake(self) -> None:
         self.next.set()
         self.next = asyncio.Event()
 

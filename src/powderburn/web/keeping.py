@@ -23,11 +23,12 @@ def keep_page(visit: Visit) -> Response:
     for who, me in enumerate(fight.fighters):
         if me.status != "dead":
             alive.setdefault(me.side, []).append(fight.name(who))
-    seated = [fight.name(who) for who in visit.sight.seen if not visit.sitting.seat_of(who).game_master]
+    seated = {fight.fighters[who].side for who in visit.sight.seen if not visit.sitting.seat_of(who).game_master}
+    sides = [side for side in alive if side in seated] or list(alive)[:1]
     return visit.page(
         "keep.html",
         alive=alive,
-        ticked=seated or next(iter(alive.values()), []),
+        ticked=[name for side in sides for name in alive[side]],
         tables=list(exports.foundry_tables(fight.rules)),
     )
 

@@ -35,7 +35,7 @@ class Attacker(Frozen, frozen=True, kw_only=True):
 
 
 class Flags(Attacker, frozen=True, kw_only=True):
-    ac: Annotated[int, Key("The target's ascending armor class.", -100, 100)]
+    ac: Annotated[int, Key("The target's AC: ascending armor class.", -100, 100)]
     cover: Annotated[bool, Key("The target is in cover.")] = False
     special: SpecialAttack = "none"
     extra_damage: ExtraDamage = None
@@ -48,8 +48,8 @@ class Flags(Attacker, frozen=True, kw_only=True):
 
 
 class Sheet(Attacker, frozen=True, kw_only=True):
-    ac: Annotated[int, Key("Ascending armor class.", -100, 100)] = 10
-    hp: Annotated[int, Key("Hit points when unhurt.", 1, MOST_HP)] = 10
+    ac: Annotated[int, Key("AC: ascending armor class.", -100, 100)] = 10
+    hp: Annotated[int, Key("HP: hit points when unhurt.", 1, MOST_HP)] = 10
     level: Annotated[int, Key("Level or hit dice, added to saves.", 0, 100)] = 1
     primes: Annotated[tuple[str, ...], Key("Prime attributes.", choices=ATTRIBUTES)] = ()
     strength: Modifier = 0

@@ -71,7 +71,7 @@ def show(rules: SiegeRules, me: Character) -> list[Block]:
     if me.state.hp_lost and not marks:
         marks = (Mark("chest", 1 if hit_points(me) > 0 else 4, "Wounded", "Torn and bloody"),)
     saves = ", ".join(f"{name[:3].title()} {saver_of(rules, me, name).needs(0)}" for name in ATTRIBUTES)
-    lost = Track("Lost", sheet.hp, min(sheet.hp, me.state.hp_lost), f"{hit_points(me)} left")
+    lost = Track("HP lost", sheet.hp, min(sheet.hp, me.state.hp_lost), f"{hit_points(me)} left")
     return [
         Stat("AC", sheet.ac, glance=True),
         Stat("Attack", "cannot" if modifier is None else f"{sheet.bonus + modifier:+}"),
@@ -81,7 +81,7 @@ def show(rules: SiegeRules, me: Character) -> list[Block]:
         *([Stat("Calls", sheet.called.replace("_", " "))] if sheet.called != "none" else []),
         Stat("Level", sheet.level),
         Stat("Speed", f"{round(speed(rules, me, False), 1):g} yards"),
-        Text("The d20 that saves at CL 0", saves),
+        Text("Saves at CL 0", saves),
         Gauge("Hit points", (lost,), bar=True, glance=True),
         Tags("Stance", _stance(me), public=True, glance=True),
         Tags("Hindrances", _hindrances(rules, me)),
