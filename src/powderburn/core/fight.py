@@ -83,8 +83,8 @@ class Fighter(Frozen, Generic[SheetT, StateT], frozen=True):
 
     def in_reach(self, other: "Fighter[Any, Any]") -> bool:
         """Within arm's length. Without places, anyone is."""
-        distance = self.distance(other)
-        return distance is None or distance <= REACH
+        here, there = self.place, other.place
+        return here is there or here is None or there is None or here.distance(there) <= REACH
 
     def changed(self, **state: Any) -> Self:
         """With these fields of `state` replaced."""

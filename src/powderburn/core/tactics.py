@@ -21,6 +21,11 @@ def preference(tactic: str, reach: float, me: AnyFighter, other: AnyFighter, num
 def pick_foe(dealer: Dealer, fight: AnyFight, who: int) -> int:
     rules, me = fight.rules, fight.fighters[who]
     reach = rules.game.reach(rules, me)
-    ranks = [preference(rules.tactic, reach, me, other, number) for number, other in enumerate(fight.fighters)]
-    best = min(ranks)
-    return dealer.draw([number for number, rank in enumerate(ranks) if rank == best])
+    # Allies rank last, so leaving them out only saves time.
+    ranks = {
+        number: preference(rules.tactic, reach, me, other, number)
+        for number, other in enumerate(fight.fighters)
+        if other.side != me.side
+    } or {who: _NO_FOE}
+    best = min(ranks.values())
+    return dealer.draw([number for number, rank in ranks.items() if rank == best])

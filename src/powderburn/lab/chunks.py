@@ -32,10 +32,10 @@ def chunks_of(fight: AnyFight, runs: int, seed: int) -> Iterator[Chunk]:
     """Sizes depend on the fight alone. They start small, so that a first answer comes quickly."""
     fighters, data = len(fight.fighters), dump_fight(fight)
     largest = min(32_000, 200_000 // fighters) if batchable(fight) else max(4, 1_000 // fighters)
-    size, number = min(1_000, largest), 0
+    size, growth, number = min(1_000, largest), 10 if fighters == 2 else 2, 0
     while runs > 0:
         yield Chunk(fight.rules.game.name, data, seed, number, min(size, runs))
-        runs, size, number = runs - size, min(largest, size * 10), number + 1
+        runs, size, number = runs - size, min(largest, size * growth), number + 1
 
 
 def one_by_one(fight: AnyFight, dealer_for: Callable[[int], Dealer], runs: int) -> Counts:

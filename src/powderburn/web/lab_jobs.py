@@ -4,12 +4,12 @@ import multiprocessing
 import os
 import signal
 import threading
+from _thread import interrupt_main
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 from secrets import token_hex
-from time import monotonic
 from typing import Any
 
 from powderburn.api.studies import Effort
@@ -29,27 +29,47 @@ class Request:
     back: str
     answer: Callable[[Effort], Any]
     effort: Effort
-    seconds: float = float("inf")
+    seconds: float | None = None
 
 
 def _work(request: Request, pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    leave_with_parent()
-    with suppress(AttributeError, OSError):
-        os.nice(15)
-    deadline = monotonic() + request.seconds
+    """A stop acts as Ctrl-C does in a terminal. The terminal's own Ctrl-C is for the table to handle."""
+    begun, stopping = threading.Event(), threading.Event()
+
+    def interrupted(*_: object) -> None:
+        if stopping.is_set():
+            stopping.clear()
+            raise KeyboardInterrupt
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            if not pipe.poll(request.seconds):
+                begun.wait()
+            else:
+                pipe.recv()
+            while True:
+                stopping.set()
+                interrupt_main()
+                pipe.recv()
 
     def progress(done: int, total: int) -> None:
         pipe.send(("share", done / total))
-        if done < total and (pipe.poll() or monotonic() > deadline):
-            raise KeyboardInterrupt
+        begun.set()
 
-    try:
-        pipe.send(("found", request.answer(replace(request.effort, progress=progress))))
-    except BadInput as error:
-        pipe.send(("fault", str(error)))
-    except KeyboardInterrupt:
-        pipe.send(("fault", "it was stopped before it had a result."))
+    signal.signal(signal.SIGINT, interrupted)
+    leave_with_parent()
+    with suppress(AttributeError, OSError):
+        os.nice(15)
+    message: tuple[str, object] = "fault", "it was stopped before it had a result."
+    with suppress(KeyboardInterrupt):
+        threading.Thread(target=watch, daemon=True).start()
+        try:
+            message = "found", request.answer(replace(request.effort, progress=progress))
+        except BadInput as error:
+            message = "fault", str(error)
+        finally:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+    pipe.send(message)
 
 
 class Job:
