@@ -17,6 +17,8 @@ from table.rig import Chair, words
 from powderburn import registry
 from powderburn.core.commands import NextRound, Volley
 from powderburn.core.errors import BadInput
+from powderburn.core.flow import finished, play_out
+from powderburn.core.player import Player
 from powderburn.files.scenario import load_scenario
 from powderburn.journal import transfer
 from powderburn.journal.sitting import Sitting
@@ -83,6 +85,23 @@ def test_an_export_of_format_1_still_plays(client, journal):
     gm.do("/undo")
     gm.do("/undo")
     assert "Doc is up" in gm.text()
+
+
+def holds(new, old):
+    """A later release may add fields, but may not lose or change one."""
+    if isinstance(old, dict):
+        return all(name in new and holds(new[name], value) for name, value in old.items())
+    return len(new) == len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURE.parent.glob("fight-1*.json")), ids=lambda path: path.stem)
+def test_each_rule_sets_export_of_format_1_opens_whole_and_plays_on(client, journal, path):
+    response = client.post(f"/t/{journal.seats.game_master().token}/import", files={"fight": ("f", path.read_bytes())})
+    gm = Chair(client, response.url.path)
+    assert holds(gm.get("/files/fight").json()["steps"], json.loads(path.read_bytes())["steps"])
+    assert "Round 1" in gm.text("/log")
+    gm.do("/answer", roll="rest")
+    assert finished(play_out(Player(1), journal.load(gm.fight_id).fight))
 
 
 @pytest.mark.parametrize(
