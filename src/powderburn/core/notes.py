@@ -47,7 +47,7 @@ def read_words(text: str) -> Words:
 
 
 _COMMON = {
-    "roll": Wording(actor="{why}: {dice} shows {faces}{comes_to} ({source})", minor=True),
+    "roll": Wording(actor="{actor}, {why}: {dice} shows {faces}{comes_to} ({source})", minor=True),
     "free_roll": Wording("{roller} rolls {dice}: {total}."),
     "round": Wording("Round {round}"),
     "moves": Wording("{actor} moves to {place}."),
