@@ -145,7 +145,7 @@ def test_a_refusal_quotes_the_part_at_fault(text, said):
 
 def test_roll_says_what_it_understood():
     said = cli("roll 4d6kh3 + 2 --dice 1,5,2,6").stdout
-    assert "4 6-sided dice keeping the highest 3, plus 2" in said and "Total: 15" in said
+    assert "4 dice of 6 sides, keeping the highest 3, plus 2" in said and "Total: 15" in said
 
 
 def test_one_bang_with_keep_is_warned_of():

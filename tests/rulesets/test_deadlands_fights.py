@@ -37,7 +37,8 @@ def answering(game, command, dice, *replies):
     class Person(Player):
         def choose(self, kind, options, suggested, *, by=-1, label=str):
             asked.append((kind, [label(option) for option in options]))
-            return options[asked[-1][1].index(replies.pop(0))] if replies else suggested
+            names = [text.partition(":")[0] for text in asked[-1][1]]
+            return options[names.index(replies.pop(0))] if replies else suggested
 
         def choose_fighter(self, kind, fighters, suggested, *, by=-1):
             asked.append((kind, list(fighters)))

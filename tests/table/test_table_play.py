@@ -120,6 +120,14 @@ def test_a_player_may_think_again_only_before_the_first_die(sit, journal):
     assert "Ask the game master" in doc.refused(400, "/answer", cancel="true")
 
 
+def test_a_player_cannot_withdraw_a_ruling_on_their_fighter(sit):
+    gm = sit(gunmen(white_chips=1))
+    tex = gm.seat("Tex")
+    gm.act("Tex", "inflict", wounds=5)
+    assert "which kills" in tex.text() and "white: cancel 1" in tex.text()
+    tex.refused(400, "/answer", cancel="true")
+
+
 def test_real_cards_are_named_by_the_game_master(sit, journal):
     gm = sit(gunmen(), start=False)
     gm.do("/settings", dice="real", cards="real")
@@ -282,7 +290,7 @@ def test_the_clock_says_who_dies_when(sit, journal):
     assert "Kid dies." in gm.text()
 
 
-def test_time_stops_for_a_save(sit):
+def test_time_stops_for_a_save(sit, journal):
     gm = sit(load_scenario("siege-duel"))
     name = re.search(r'name="who" value="([^"]+)"', gm.get().text)[1]
     gm.act(html.unescape(name), "inflict", location="guts", damage=1)
@@ -290,6 +298,67 @@ def test_time_stops_for_a_save(sit):
     gm.do("/settings", dice="real")
     gm.do("/time", span="day")
     assert "Throw a d20" in gm.text()
+    gm.do("/answer", dice="20")
+    assert (saved(journal, gm).fight.clock, saved(journal, gm).pending) == (3600, None)
+    assert "Time stopped here" in gm.text()
+
+
+def test_a_volley_has_a_line_for_each_hit_and_one_for_the_rest(sit):
+    gm = sit(standoff())
+    gm.do("/volley", who=["Bandit 1", "Bandit 2", "Doc"], target="Bandit 3", by_hand="true")
+    gm.do("/answer", dice="90 9 90 9 00 3")
+    hit, fall, rest = copies(gm)[0].splitlines()
+    assert hit.startswith("Doc hits Bandit 3.") and fall.startswith("Bandit 3 collapses")
+    assert rest == "The rest miss, move or make ready."
+    assert "Bandit 2 does not hit" in gm.text()
+
+
+def test_the_copied_state_has_the_numbers(sit):
+    gm = sit(standoff())
+    gm.attack("Doc", "Bandit 1", "00 3")
+    state = copies(gm)[1]
+    assert "- Doc: standing; Score 60; Ammo 11/12\n" in state
+    assert "Wet 3/100; hurt in the left leg" in state
+
+
+def test_the_game_master_is_told_what_a_player_set(sit):
+    gm = sit(standoff())
+    doc = gm.seat("Doc")
+    doc.act("Doc", "attack", by_hand=True, target="Bandit 1", range="close")
+    doc.do("/answer", dice="90 90 9")
+    assert "The player set range: close." in gm.text()
+
+
+def test_tapping_a_dying_friend_offers_first_aid_which_draws_no_new_wound(sit):
+    gm = sit(standoff())
+    doc = gm.seat("Doc")
+    assert "First aid" not in doc.get(look="Kid").text.partition('id="helps"')[2].partition("</p>")[0]
+    gm.act("Kid", "inflict", row=34)
+    assert "Doc: First aid" in doc.text(look="Kid")
+    assert "Kid" in gm.get("/keep").text.partition('id="in-danger"')[2].partition("</p>")[0]
+    doc.act("Doc", "first_aid", target="Kid")
+    assert 'id="wounds"' not in gm.get().text
+    assert 'id="in-danger"' not in gm.get("/keep").text
+
+
+def test_one_who_leaves_has_no_tile_and_can_come_back(sit):
+    gm = sit(standoff())
+    gm.act("Bandit 3", "leave")
+    assert "2 of 2 standing" in gm.text() and "Left the fight: Bandit 3" in gm.text()
+    gm.act("Bandit 3", "come_back")
+    assert "3 of 3 standing" in gm.text()
+
+
+def test_wind_below_nothing_is_counted_in_full(sit):
+    gm = sit(gunmen(vigor="2d8", spirit="2d6"))
+    gm.do("/ruling", {"who": "Tex", "state.wind": "-9"})
+    assert "Wind lost 23/14" in gm.text()
+
+
+def test_a_wound_with_no_location_is_drawn_on_no_part(sit):
+    gm = sit(load_scenario("fudge-duel"))
+    gm.act(html.unescape(re.search(r'name="who" value="([^"]+)"', gm.get().text)[1]), "inflict", level="hurt")
+    assert 'aria-label="Wounded"' in gm.get().text and "chest" not in gm.get().text
 
 
 def test_graphic_wording_rewords_the_log_and_changes_no_number(sit, journal):
@@ -308,18 +377,18 @@ def test_a_free_roll_says_what_it_understood(sit):
     doc = sit(standoff()).seat("Doc")
     doc.do("/roll", dice="3d10!kh1")
     assert "Doc rolls 3d10!kh1" in doc.text()
-    assert "That is 3 10-sided dice" in doc.text()
+    assert "That is 3 dice of 10 sides" in doc.text()
     assert "can never pass 10" in doc.text()
     assert "annot read 'q'" in doc.refused(400, "/roll", dice="2d6q")
 
 
 def test_results_and_the_state_fit_one_chat_message(sit):
-    crowd = [{"name": f"Gunman number {n} of the many", "side": "ab"[n % 2], "score": 0} for n in range(190)]
+    crowd = [{"name": f"Gunman number {n} of the many", "side": "ab"[n % 2], "score": 200} for n in range(190)]
     gm = sit(fight_of("bigwet", *crowd))
     gm.do("/volley", who=[keys["name"] for keys in crowd[:150]])
     result, state = copies(gm)[:2]
-    assert result.startswith("Gunman number 0 of the many does not hit")
-    assert re.search(r"\(and 1\d\d more lines\)$", result)
+    assert result.startswith("Gunman number 0 of the many hits")
+    assert re.search(r"\(and \d\d+ more lines\)$", result)
     assert "round 1" in state
     assert max(len(result), len(state), len(for_chat(["\U0001f52b" * 30] * 99).encode("utf-16-le")) // 2) < 2000
 

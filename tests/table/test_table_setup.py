@@ -82,6 +82,25 @@ def test_a_party_keeps_its_wounds_and_heals_by_the_days_between(sit, journal):
         assert [word for word in ("very hurt", "hurt") if f">{word}<" in tile] == [level] * bool(level)
 
 
+def test_a_party_member_who_died_in_the_days_between_is_named(sit, journal):
+    gm = sit(standoff())
+    gm.act("Kid", "inflict", row=34)
+    gm.do("/keep/party", name="Posse", who=["Doc", "Kid"])
+    assert "Kid is dead." in begin(gm, "new/party", {"party": journal.parties.listed()[0].id, "days": 1}).text("/add")
+
+
+def test_more_like_a_hidden_fighter_are_hidden(sit):
+    gm = sit(standoff())
+    gm.do("/ruling", {"who": "Bandit 1", "entry.hidden": "true"})
+    assert 'name="key.hidden" value="true" checked' in gm.get("/add", like="Bandit 1").text
+
+
+def test_a_pasted_name_may_give_the_count(sit, journal):
+    gm = sit(standoff())
+    gm.do("/add/roster", roster="name\tside\tscore\nThug x 3\tgang\t30")
+    assert [label.name for label in journal.load(gm.fight_id).fight.labels[5:]] == ["Thug 1", "Thug 2", "Thug 3"]
+
+
 def test_the_whole_side_of_the_seated_is_offered_as_the_party(sit):
     gm = sit(standoff())
     gm.seat("Doc")

@@ -87,6 +87,14 @@ def test_an_export_of_format_1_still_plays(client, journal):
     assert "Doc is up" in gm.text()
 
 
+def test_an_imported_action_that_this_release_asks_differently_starts_again():
+    document = json.loads(FIXTURE.read_bytes())
+    document["pending"]["entry"]["answers"][0][0] = "die|something else|1|d6"
+    imported = read_fight(json.dumps(document).encode())
+    assert (imported.head, imported.pending.question.why) == (2, "the tens")
+    assert "started again" in imported.pending.entry.remarks[0]
+
+
 def holds(new, old):
     """A later release may add fields, but may not lose or change one."""
     if isinstance(old, dict):
@@ -120,7 +128,6 @@ def test_each_rule_sets_export_of_format_1_opens_whole_and_plays_on(client, jour
         ("steps.0.changed.rules.wounds.0.roll", [2, 1], "low to high"),
         ("steps.0.changed.rules.pellets", 0, "pellets"),
         ("steps.0.changed.labels.0.name", "kid", "one name"),
-        ("pending.entry.answers.0.1", 15, "cannot play it"),
     ],
 )
 def test_a_spoilt_export_is_refused(path, value, message):

@@ -63,9 +63,9 @@ class Cards(_Block, frozen=True):
 
 
 class Mark(Struct, frozen=True):
-    """A wound on a body, with a severity from 1 to 5."""
+    """A wound on a body, with a severity from 1 to 5. With no `part`, the rules do not say where it is."""
 
-    part: Part
+    part: Part | None
     severity: int
     text: str
     graphic: str = ""

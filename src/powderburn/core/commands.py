@@ -230,7 +230,11 @@ class FreeRoll(_Command, frozen=True):
 
 
 def _listed(changes: dict[str, Value]) -> str:
-    return ", ".join(f"{name} is now {value}" for name, value in changes.items())
+    def worded(value: Value) -> object:
+        value = ", ".join(value) if isinstance(value, list) else value
+        return "none" if value in (None, "") else {"true": "yes", "false": "no"}.get(str(value).lower(), value)
+
+    return "; ".join(f"{name.replace('_', ' ')} is now {worded(value)}" for name, value in changes.items())
 
 
 Command: TypeAlias = Act | Volley | NextRound | Wait | Join | Return | AddPlace | Edit | Amend | Adopt | FreeRoll

@@ -127,4 +127,18 @@ class Leave(Solo, frozen=True):
         return me.but(gone=True)
 
 
-COMMON: tuple[type[Action], ...] = (Move, Approach, TakeCover, LeaveCover, Pass, Leave)
+class ComeBack(Solo, frozen=True):
+    """Return to the fight after leaving it."""
+
+    name, label, takes_turn, ruling = "come_back", "Come back", False, True
+
+    @classmethod
+    def offered(cls, fight: AnyFight, who: int) -> bool:
+        return fight.fighters[who].gone
+
+    def change(self, dealer: Dealer, rules: Any, me: AnyFighter) -> AnyFighter:
+        dealer.say("joins")
+        return me.but(gone=False)
+
+
+COMMON: tuple[type[Action], ...] = (Move, Approach, TakeCover, LeaveCover, Pass, Leave, ComeBack)

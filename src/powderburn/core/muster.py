@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from msgspec import Struct
 
@@ -12,6 +12,10 @@ from powderburn.core.fight import AnyFight, AnyFighter, Fight, Fighter, Label, P
 from powderburn.core.keys import Field, Key, fields, match_keys, read_choice, read_keys, read_name
 from powderburn.core.rules import Rules
 from powderburn.core.ruleset import AnyRuleSet
+
+V = TypeVar("V")
+
+_COPIES = re.compile(r"(.*\S)(?: [xX]|\s?[\u00d7*])\s?([0-9]+)")
 
 
 class Entry(Struct, frozen=True):
@@ -32,6 +36,12 @@ class PlaceEntry(Struct, frozen=True):
     cover: Annotated[
         tuple[str, ...], Key("The cover that it gives.", choices=lambda rules: rules.game.cover_words)
     ] = ()
+
+
+def with_copies(keys: dict[str, V]) -> dict[str, V | str]:
+    """A name such as "Bandit x 15" gives the count, unless there is one already."""
+    copies = _COPIES.fullmatch(str(keys.get("name", ""))[: limits.TEXT_LENGTH])
+    return {**keys, "name": copies[1], "count": copies[2]} if copies and "count" not in keys else {**keys}
 
 
 def fighter_fields(game: AnyRuleSet) -> dict[str, Field]:

@@ -167,13 +167,13 @@ def in_words(expression: Expression) -> str:
 
 def _pool_in_words(pool: Pool) -> str:
     die, noun = pool.die, "die" if pool.count == 1 else "dice"
-    sort = {"plain": f"{die.sides}-sided", "tens": "tens", "fudge": "Fudge"}[die.kind]
-    words = f"{pool.count} {sort} {noun}"
+    sort = {"plain": f"{noun} of {die.sides} sides", "tens": f"tens {noun}", "fudge": f"Fudge {noun}"}[die.kind]
+    words = f"{pool.count} {sort}"
     if die.explodes:
         again = "adds a new die" if pool.spreads else "is thrown again and added to the same die"
         words += f" (each {die.sides} {again})"
     if pool.keep:
-        words += f" keeping the {'lowest' if pool.lowest else 'highest'}" + (f" {pool.keep}" if pool.keep > 1 else "")
+        words += f", keeping the {'lowest' if pool.lowest else 'highest'}" + (f" {pool.keep}" if pool.keep > 1 else "")
     return words
 
 

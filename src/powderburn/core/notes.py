@@ -23,6 +23,7 @@ class Wording(Struct, frozen=True, forbid_unknown_fields=True):
 
     Anyone may read `text` and `graphic`, so they hold none of a fighter's numbers. Those go in `actor`, `target` or
     `both`, which are shown only to readers who know that fighter. A note with no `text` is for such readers alone.
+    A `minor` note shows only with the dice. So does a `slight` one, such as a miss, in a volley.
     """
 
     text: str = ""
@@ -31,6 +32,7 @@ class Wording(Struct, frozen=True, forbid_unknown_fields=True):
     target: str = ""
     both: str = ""
     minor: bool = False
+    slight: bool = False
     ruling: bool = False
 
 
@@ -52,11 +54,11 @@ _COMMON = {
     "round": Wording("Round {round}"),
     "moves": Wording("{actor} moves to {place}."),
     "moves_towards": Wording("{actor} heads for {place}.", actor="{left} to go"),
-    "approaches": Wording("{actor} moves in on {target}.", actor="{left} to go"),
-    "reaches": Wording("{actor} closes with {target}."),
+    "approaches": Wording("{actor} moves in on {target}.", actor="{left} to go", slight=True),
+    "reaches": Wording("{actor} closes with {target}.", slight=True),
     "takes_cover": Wording("{actor} takes cover.", actor="{cover}"),
     "leaves_cover": Wording("{actor} leaves cover."),
-    "passes": Wording("{actor} waits."),
+    "passes": Wording("{actor} waits.", slight=True),
     "leaves": Wording("{actor} leaves the fight."),
     "joins": Wording("{actor} joins the fight."),
     "time_passes": Wording("Time passes: {span}."),
@@ -70,9 +72,10 @@ class Line(NamedTuple):
     """A note as one reader may see it."""
 
     text: str
-    sums: str
-    minor: bool
-    ruling: bool
+    sums: str = ""
+    minor: bool = False
+    ruling: bool = False
+    slight: bool = False
 
     def __str__(self) -> str:
         return f"{self.text} ({self.sums})" if self.text and self.sums else self.text or self.sums
@@ -114,7 +117,7 @@ def word(
         except (LookupError, ValueError, TypeError):
             pass
         else:
-            return Line(text, sums, wording.minor, wording.ruling) if text or sums else None
+            return Line(text, sums, wording.minor, wording.ruling, wording.slight) if text or sums else None
     # A note that another release worded differently is shown raw, to the game master alone.
     raw = ", ".join(f"{key} {value}" for key, value in note.values.items())
     return Line(f"{values['actor']}: {note.kind}?", raw, False, True) if knows(None) else None

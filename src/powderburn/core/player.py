@@ -123,10 +123,8 @@ class Player(Dealer):
     def draw(self, cards: Sequence[T], why: str = "", *, by: int = ACTOR) -> T:
         if not why:
             return cards[int(self._random() * len(cards))]
-        # Listed in order of name, since the pile's own order could give away what is in it.
-        listed = sorted(cards, key=str)
-        question = Question("card", why, self._who(by), self._actor, self._target, options=tuple(map(str, listed)))
-        return listed[self._answer(question, int(self._random() * len(cards)))]
+        question = Question("card", why, self._who(by), self._actor, self._target, options=tuple(map(str, cards)))
+        return cards[self._answer(question, int(self._random() * len(cards)))]
 
     def choose(
         self, kind: str, options: Sequence[T], suggested: T, *, by: int = ACTOR, label: Callable[[T], str] = str

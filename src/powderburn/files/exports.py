@@ -89,7 +89,8 @@ def _facts(block: Block, graphic: bool) -> Iterator[str]:
                 yield f"{label}: {track.marked} of {track.boxes}" + (f" ({track.note})" if track.note else "")
     elif isinstance(block, Body):
         for mark in block.marks:
-            yield f"Wound, {mark.part.replace('_', ' ')}: {(graphic and mark.graphic) or mark.text}"
+            where = f", {mark.part.replace('_', ' ')}" if mark.part else ""
+            yield f"Wound{where}: {(graphic and mark.graphic) or mark.text}"
 
 
 def _charts(rules: Rules) -> list[Chart]:

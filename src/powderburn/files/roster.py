@@ -134,7 +134,7 @@ def _entry(row: Row, header: Row, columns: dict[int, str], rules: Rules, decimal
             f"row {row.number}, column {len(header.cells) + 1}: the row has more cells than the header. "
             "Name the column, or put quotes around a cell that holds a comma."
         )
-    given = {columns[at]: cell for at, cell in enumerate(row.cells) if cell and at in columns}
+    given = muster.with_copies({columns[at]: cell for at, cell in enumerate(row.cells) if cell and at in columns})
     asides = [
         f"{header.cells[at]}: {cell}" if header.cells[at] else cell
         for at, cell in enumerate(row.cells)

@@ -19,6 +19,12 @@ def changed_charts(rules: Rules) -> list[str]:
     return [name for name in charts(type(rules)) if getattr(rules, name) != getattr(rules.game.rules, name)]
 
 
+def changes_in_words(rules: Rules) -> str:
+    kind = type(rules)
+    options = [f"{name} = {fields(kind)[name].text(rules, getattr(rules, name))}" for name in changed_options(rules)]
+    return "; ".join([*options, *(f"changes to {charts(kind)[name][0].title}" for name in changed_charts(rules))])
+
+
 def house_changes(rules: Rules) -> dict[str, Any]:
     """The house-rules document that turns the rule set's own rules into these."""
     changes: dict[str, Any] = {}

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from powderburn.journal.store import Journal
 MOST_TYPED = 200
 # Rounds in which nobody gets a turn are dealt one after another, but not for ever.
 _MOST_EMPTY_ROUNDS = 10
+CUT_SHORT = "Time stopped here for an answer. Wait again to go on."
 RESTARTED = "This release asks for other dice than the one that began the action, so the action started again."
 
 
@@ -48,7 +50,23 @@ class Sitting:
         """Run a command that the caller has found this seat may give. `by_hand` stops for real dice."""
         if self.saved.pending:
             raise BadInput("another action is half finished. It must be answered or undone first.")
-        self._keep(*self._run(self._new(command, (seat.id,) * by_hand, remarks=tuple(remarks))))
+        pending = self._new(command, (seat.id,) * by_hand, remarks=tuple(remarks))
+        if isinstance(command, commands.Wait):
+            pending = self._until_asked(pending, command.seconds)
+        self._keep(*self._run(pending))
+
+    def _until_asked(self, pending: Pending, seconds: int) -> Pending:
+        """The wait, cut short at its first question, so that the table can act on the answer."""
+
+        def shortened(to: int) -> Pending:
+            wait = commands.Wait(to)
+            entry = replace(pending.entry, command=wait, label=label_of(self.saved.fight, wait), remarks=(CUT_SHORT,))
+            return replace(pending, entry=entry)
+
+        if not self._run(pending)[1].question:
+            return pending
+        first = bisect_left(range(seconds), True, 1, key=lambda to: bool(self._run(shortened(to))[1].question))
+        return pending if first == seconds else shortened(first)
 
     def choose(self, seat: Seat, option: int) -> None:
         pending, question = self._open(seat)

@@ -14,8 +14,10 @@ from powderburn.core.actions import Solo
 from powderburn.core.errors import BadInput, located
 from powderburn.core.fight import AnyFight, AnyFighter
 from powderburn.core.keys import fields, read_text
+from powderburn.core.player import AskedDifferently
 from powderburn.core.rules import charts
 from powderburn.journal.records import GAME_MASTERS_SEAT, Entry, Pending
+from powderburn.journal.sitting import RESTARTED
 
 CURE = "Export the fight again, and do not edit the file."
 _LONGEST_TIMER = 100 * 366 * 86_400
@@ -140,7 +142,10 @@ def stopped(fight: AnyFight, entry: Entry, seed: str) -> Pending:
     _require(entry.command, "its half-finished action is empty")
     assert entry.command is not None
     check_entry(entry, fight)
-    step = commands.run(fight, entry.command, seed, answers=entry.answers, asks=lambda _: True)
+    try:
+        step = commands.run(fight, entry.command, seed, answers=entry.answers, asks=lambda _: True)
+    except AskedDifferently:
+        return stopped(fight, replace(entry, answers=(), remarks=(RESTARTED,)), seed)
     _require(step.question, "its half-finished action asks nothing")
     assert step.question is not None
     entry = replace(entry, notes=tuple(step.notes))

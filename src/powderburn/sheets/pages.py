@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from powderburn.core.account import condition
 from powderburn.core.blocks import Block, Chart
 from powderburn.core.fight import AnyFight
-from powderburn.core.keys import fields
-from powderburn.core.rules import Rules, charts
-from powderburn.files.starter import changed_charts, changed_options
+from powderburn.core.rules import Rules
+from powderburn.files.starter import changes_in_words
 from powderburn.sheets.blank import blank_blocks
 from powderburn.sheets.layout import Page, fitted
 
@@ -33,24 +32,15 @@ def _templates() -> "Environment":
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
 
 
-def _house_rules(rules: Rules) -> str:
-    options = [
-        f"{name} = {fields(type(rules))[name].text(rules, getattr(rules, name))}" for name in changed_options(rules)
-    ]
-    return "; ".join(
-        [*options, *(f"changes to {charts(type(rules))[name][0].title}" for name in changed_charts(rules))]
-    )
-
-
 def quick_reference(rules: Rules, graphic: bool = False) -> str:
-    house = _house_rules(rules)
+    house = changes_in_words(rules)
     page = fitted(rules.game.reference(rules), graphic, house)
     return _templates().get_template("reference.html").render(game=rules.game, house=house, page=page, graphic=graphic)
 
 
 def wound_sheet(rules: Rules, fight: AnyFight | None = None, who: int | None = None, graphic: bool = False) -> str:
     """Blank, or filled in for one fighter of a fight or for all of them. Each has the main chart on its back."""
-    game, house = rules.game, _house_rules(rules)
+    game, house = rules.game, changes_in_words(rules)
     if fight is None or not fight.fighters:
         fronts = [_Front("", "", "", blank_blocks(rules))]
     else:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from powderburn.core.blocks import Block, Body, Cards, Tags
+from powderburn.core.blocks import Block, Body, Cards, Gauge, Stat, Tags
 from powderburn.core.notes import span_in_words
 from powderburn.web.sight import Sight
 
@@ -36,6 +36,7 @@ class Side(NamedTuple):
     colour: int
     standing: int
     tiles: list[Tile]
+    gone: list[Tile]
 
 
 class Clock(NamedTuple):
@@ -95,8 +96,14 @@ def sides(sight: Sight, up: Sequence[int], link: Callable[[int], str]) -> list[S
         tile = Tile(number, label.name, status, tuple(filter(None, words)), place, blocks, body, who in up, link(who))
         tiles.setdefault(me.side, []).append(tile)
     found = [
-        Side(side, at % 4, sum(tile.status == "standing" for tile in tiles[side]), tiles[side])
-        for at, side in enumerate(tiles)
+        Side(
+            side,
+            at % 4,
+            sum(tile.status == "standing" for tile in members),
+            [tile for tile in members if tile.status != "gone"],
+            [tile for tile in members if tile.status == "gone"],
+        )
+        for at, (side, members) in enumerate(tiles.items())
     ]
     # On a player's phone the enemy comes first, within reach of a thumb.
     ours = {fight.fighters[who].side for who in sight.own}
@@ -143,6 +150,16 @@ def state_text(sight: Sight, up: Sequence[int]) -> str:
 def _state(sight: Sight, who: int) -> str:
     if sight.fight.fighters[who].status == "dead":
         return "dead"
-    marks = [mark for block in sight.blocks(who) if isinstance(block, Body) for mark in block.marks]
-    hurt = ", ".join(dict.fromkeys(mark.part.replace("_", " ") for mark in marks))
-    return sight.condition(who) + (f"; hurt in the {hurt}" if hurt else "")
+    blocks = sight.blocks(who)
+    marks = [mark for block in blocks if isinstance(block, Body) for mark in block.marks]
+    hurt = ", ".join(dict.fromkeys(mark.part.replace("_", " ") for mark in marks if mark.part))
+    figures = [figure for block in blocks if block.glance for figure in _figures(block)]
+    return "; ".join([sight.condition(who), *figures, *([f"hurt in the {hurt}"] if hurt else [])])
+
+
+def _figures(block: Block) -> list[str]:
+    if isinstance(block, Stat):
+        return [f"{block.label} {block.value}"]
+    if isinstance(block, Gauge):
+        return [f"{track.label} {track.marked}/{track.boxes}" for track in block.tracks if track.marked]
+    return [tag.text for tag in block.tags] if isinstance(block, Tags) else []

@@ -36,6 +36,7 @@ class Card(NamedTuple):
     name: str
     side: str
     condition: str
+    standing: bool
     place: str
     note: str
     hidden: bool
@@ -52,6 +53,7 @@ def card(visit: Visit, who: int) -> Card:
         name,
         me.side,
         sight.condition(who),
+        me.standing,
         me.place.name if me.place else "",
         fight.labels[who].note if sight.game_master else "",
         fight.labels[who].hidden,
@@ -102,12 +104,19 @@ class Order(NamedTuple):
     keys: dict[str, Value]
 
 
-def order_form(visit: Visit, who: int, kind: type[Action], target: int | None) -> Order:
-    fight, sight, query = visit.fight, visit.sight, visit.request.query_params
-    keys = offers.starting_keys(visit, who, kind, target)
-    if sight.lookup(query.get("key.target")) is not None:
-        keys = offers.posted_keys(visit, kind, query)
-    known = fields(kind)
+def aimed_at(visit: Visit, who: int, target: int, attacks: bool = True) -> list[Button]:
+    """What one fighter may try on another. Without `attacks`, only the help that would work."""
+    names = {"who": visit.sight.name(who), "target": visit.sight.name(target)}
+    return [
+        Button(name, kind.label, visit.link(**names, action=name), False)
+        for name, kind in offers.open_actions(visit, who).items()
+        if issubclass(kind, Aimed) and not kind.ruling
+        if attacks or (not kind.attack and offers.works(visit, who, name, {"target": target}))
+    ]
+
+
+def order_form(visit: Visit, who: int, kind: type[Action], target: int | None, keys: dict[str, Value]) -> Order:
+    fight, sight, known = visit.fight, visit.sight, fields(kind)
     named = {key: sight.name(int(str(each))) if known[key].kind == "fighter" else each for key, each in keys.items()}
     fighters = [sight.name(other) for other in sight.seen]
     places = [place.name for place in fight.places]
@@ -115,7 +124,6 @@ def order_form(visit: Visit, who: int, kind: type[Action], target: int | None) -
     usual = forms.inputs(known, fight.rules, prefix="key.")
     target = aimed if isinstance(aimed := keys.get("target"), int) else target
     distance = None if target is None else fight.fighters[who].distance(fight.fighters[target])
-    at = None if target is None else sight.name(target)
     return Order(
         sight.name(who),
         kind.name,
@@ -130,11 +138,7 @@ def order_form(visit: Visit, who: int, kind: type[Action], target: int | None) -
             for each, default in zip(inputs, usual, strict=True)
             if each.value != default.value and each.name != "key.target"
         ],
-        [
-            Button(name, other.label, visit.link(who=sight.name(who), action=name, target=at), False)
-            for name, other in offers.open_actions(visit, who).items()
-            if at and issubclass(other, Aimed) and other is not kind and not other.ruling
-        ],
+        [] if target is None else [each for each in aimed_at(visit, who, target) if each.action != kind.name],
         kind.takes_turn and not fight.over and who not in visit.game.up(fight),
         keys,
     )
@@ -227,6 +231,6 @@ def asking(visit: Visit, pending: Pending) -> Asking:
 def may_cancel(visit: Visit) -> bool:
     """A player may think again until the first die is thrown."""
     pending = visit.saved.pending
-    if not pending or pending.entry.answers or visit.seat.game_master:
+    if not pending or pending.entry.answers or pending.entry.ruling or visit.seat.game_master:
         return False
     return getattr(pending.entry.command, "who", None) in visit.sight.own

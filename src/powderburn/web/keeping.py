@@ -7,13 +7,28 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from powderburn import sheets
+from powderburn.core.clock import dies_unaided
+from powderburn.core.fight import AnyFight
 from powderburn.core.keys import read_choice, read_number, read_text
+from powderburn.core.sampler import Sampler
 from powderburn.files import exports
 from powderburn.files.roster import roster_template
 from powderburn.files.starter import starter
 from powderburn.journal.transfer import export_fight
 from powderburn.web.pages import download, prefix
 from powderburn.web.visit import Visit, reading, visit_of, writing
+
+_TRIALS = 30
+
+
+def in_danger(fight: AnyFight) -> list[str]:
+    """The living whose clocks can kill them."""
+    sampler = Sampler()
+    return [
+        fight.name(who)
+        for who, me in enumerate(fight.fighters)
+        if me.status != "dead" and any(dies_unaided(sampler, fight.rules, me) for _ in range(_TRIALS))
+    ]
 
 
 @reading
@@ -29,6 +44,7 @@ def keep_page(visit: Visit) -> Response:
         "keep.html",
         alive=alive,
         ticked=[name for side in sides for name in alive[side]],
+        in_danger=in_danger(fight),
         tables=list(exports.foundry_tables(fight.rules)),
     )
 

@@ -1,11 +1,12 @@
 """The log, worded for one seat as it is shown."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 from powderburn.core import notation
-from powderburn.core.blocks import Body
-from powderburn.core.commands import NextRound
+from powderburn.core.blocks import Body, Mark, Part
+from powderburn.core.commands import NextRound, Volley
 from powderburn.core.errors import BadInput
 from powderburn.core.notes import Line
 from powderburn.journal.records import Entry
@@ -15,6 +16,7 @@ from powderburn.web.visit import Visit
 
 RECENT_STEPS = 14
 _MOST_BODIES = 3
+_MOST_TOLD_IN_FULL = 2
 
 
 class Told(NamedTuple):
@@ -33,22 +35,31 @@ class Told(NamedTuple):
 def tell(visit: Visit, number: int, entry: Entry) -> Told:
     sight = visit.sight
     every = sight.lines(entry.notes)
-    lines = [line for line in every if not line.minor]
+    volley = isinstance(entry.command, Volley) and len(entry.command.who) > _MOST_TOLD_IN_FULL
+    lines = _story(every, volley)
     if not lines and sight.game_master:
-        lines = [Line(entry.label[:1].upper() + entry.label[1:] + ".", "", False, False)]
+        lines = [Line(entry.label[:1].upper() + entry.label[1:] + ".")]
     lines += _meanings(sight, entry)
     # What the game master copies is bound for the players' chat.
     shared = visit.shareable.lines(entry.notes) if sight.game_master else every
     return Told(
         number,
         lines,
-        every if any(line.minor and line.sums for line in every) else [],
+        every if volley or any(line.minor and line.sums for line in every) else [],
         entry.remarks if sight.game_master else (),
         sight.game_master and (entry.ruling or any(line.ruling for line in every)),
         isinstance(entry.command, NextRound),
         "".join(line.text for line in sight.lines(note for note in entry.notes if note.kind == "round")),
-        for_chat([str(line) for line in shared if not line.minor]),
+        for_chat([str(line) for line in _story(shared, volley)]),
     )
+
+
+def _story(every: list[Line], volley: bool) -> list[Line]:
+    """A volley has a line for each hit, and one for all that came to nothing."""
+    lines = [line for line in every if not line.minor and not (volley and line.slight)]
+    if volley and any(line.slight for line in every):
+        lines.append(Line("The rest miss, move or make ready." if lines else "Nobody is hit."))
+    return lines
 
 
 def _meanings(sight: Sight, entry: Entry) -> list[Line]:
@@ -58,7 +69,7 @@ def _meanings(sight: Sight, entry: Entry) -> list[Line]:
             with suppress(BadInput):
                 dice = str(note.values.get("dice", ""))
                 said = [f"That is {notation.in_words(notation.parse(dice))}.", *notation.warnings(dice)]
-                return [Line("", text, False, False) for text in said]
+                return [Line("", text) for text in said]
     return []
 
 
@@ -67,6 +78,10 @@ def story(visit: Visit, last: int, steps: int) -> list[Told]:
     entries = visit.journal.entries(visit.saved.id, max(1, last - steps + 1), last)
     told = (tell(visit, number, entry) for number, entry in reversed(entries.items()))
     return [each for each in told if each.lines]
+
+
+def _harm(marks: Iterable[Mark], part: Part | None) -> int:
+    return sum(mark.severity for mark in marks if mark.part == part)
 
 
 def fresh_wounds(visit: Visit, number: int) -> list[tuple[str, Body]]:
@@ -78,6 +93,11 @@ def fresh_wounds(visit: Visit, number: int) -> list[tuple[str, Body]]:
             old = [mark for block in visit.game.show_in(before, who) if isinstance(block, Body) for mark in block.marks]
             for block in visit.game.show_in(after, who):
                 if isinstance(block, Body) and (block.public or visit.sight.knows(who)):
-                    marks = tuple(mark for mark in block.marks if block.marks.count(mark) > old.count(mark))
+                    marks = tuple(
+                        mark
+                        for mark in block.marks
+                        if block.marks.count(mark) > old.count(mark)
+                        and _harm(block.marks, mark.part) > _harm(old, mark.part)
+                    )
                     found += [(visit.sight.name(who), Body(block.label, marks))] if marks else []
     return found[:_MOST_BODIES]

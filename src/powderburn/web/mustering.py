@@ -1,7 +1,5 @@
 """Adding fighters and places, before a fight or in the middle of one."""
 
-import re
-
 from starlette.datastructures import FormData
 from starlette.responses import Response
 from starlette.routing import Route
@@ -15,8 +13,6 @@ from powderburn.web.board import names_of
 from powderburn.web.pages import upload
 from powderburn.web.visit import Visit, reading, writing
 
-_COPIES = re.compile(r"(.*\S)(?: [xX]|\s?[\u00d7*])\s?([0-9]+)")
-
 
 @reading
 def add_page(visit: Visit) -> Response:
@@ -26,7 +22,7 @@ def add_page(visit: Visit) -> Response:
     if like is not None:
         me, label = fight.fighters[like], fight.labels[like]
         values = plain_keys(me.sheet, rules) | {"name": label.group or label.name, "side": me.side}
-        values["place"] = (me.place.name or None) if me.place else None
+        values |= {"place": (me.place.name or None) if me.place else None, "hidden": label.hidden, "note": label.note}
     sides: dict[str, list[int]] = {}
     for who, me in enumerate(fight.fighters):
         sides.setdefault(me.side, []).append(who)
@@ -44,6 +40,7 @@ def add_page(visit: Visit) -> Response:
         place=forms.inputs(fields(muster.PlaceEntry), rules, prefix="place."),
         places=fight.places,
         sides={side: names_of(visit.sight, members) for side, members in sides.items()},
+        fallen={fight.name(who): me.status for who, me in enumerate(fight.fighters) if me.status != "standing"},
         parties=[party for party in visit.journal.parties.listed() if party.rules == visit.game.name],
     )
 
@@ -55,9 +52,7 @@ def _next_page(visit: Visit) -> str:
 
 @writing
 def add_fighters(visit: Visit, form: FormData) -> str:
-    keys = forms.given(muster.fighter_fields(visit.game), form, prefix="key.")
-    if copies := _COPIES.fullmatch(str(keys.get("name", ""))[: limits.TEXT_LENGTH]):
-        keys |= {"name": copies[1], "count": copies[2]}
+    keys = muster.with_copies(forms.given(muster.fighter_fields(visit.game), form, prefix="key."))
     visit.sitting.start(visit.seat, commands.Join((keys,)))
     return _next_page(visit)
 

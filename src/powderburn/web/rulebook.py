@@ -13,6 +13,7 @@ from powderburn.core.errors import BadInput
 from powderburn.core.keys import fields, read_choice
 from powderburn.core.rules import charts, row_id, row_named
 from powderburn.files.house import customised
+from powderburn.files.starter import changes_in_words
 from powderburn.web import forms
 from powderburn.web.pages import upload
 from powderburn.web.visit import Visit, reading, writing
@@ -30,6 +31,7 @@ def rules_page(visit: Visit) -> Response:
     columns = fields(known[chart][1]) if chart else {}
     return visit.page(
         "rules.html",
+        house=changes_in_words(rules),
         options=forms.inputs(options, rules, forms.held(rules, rules), prefix="key."),
         charts={name: mark.title for name, (mark, _) in known.items()},
         chart=chart,

@@ -46,7 +46,11 @@ async def fight_page(request: Request) -> Response:
     if who is not None and target is not None and offered and not kind and not volley:
         kind = offers.usual_action(visit, who, target)
         looked_at = looked_at if kind else target
-    order = desk.order_form(visit, who, kind, target) if who is not None and kind else None
+    order = None
+    if who is not None and kind:
+        previewing = sight.lookup(query.get("key.target")) is not None
+        keys = offers.posted_keys(visit, kind, query) if previewing else offers.starting_keys(visit, who, kind, target)
+        order = desk.order_form(visit, who, kind, target, keys)
     aims = who is not None and bool(fight.round) and any(each.takes_turn for each in offered.values())
 
     def link(other: int) -> str:
@@ -76,6 +80,7 @@ async def fight_page(request: Request) -> Response:
         "actor": None if who is None else desk.card(visit, who),
         "my_turn": who is not None and who in visit.game.up(fight) and not fight.over,
         "looking": None if looked_at is None else desk.card(visit, looked_at),
+        "helps": [] if who is None or looked_at is None or pending else desk.aimed_at(visit, who, looked_at, False),
         "ruling": desk.ruling_inputs(visit, looked_at) if looked_at is not None and sight.game_master else None,
         "volleys": volleys,
         "volley": volley and (volley, [sight.name(each) for each in volley.fighters]),
@@ -106,7 +111,9 @@ def act(visit: Visit, form: FormData) -> None:
     if kind is None:
         raise HTTPException(403, "that is not open to this seat just now. Wait for the turn, or pick another action.")
     command = commands.Act(who, kind.name, offers.posted_keys(visit, kind, form))
-    visit.sitting.start(visit.seat, command, by_hand="by_hand" in form)
+    chosen = [] if visit.seat.game_master else desk.order_form(visit, who, kind, None, command.keys).summary
+    remarks = [f"The player set {'; '.join(chosen)}."] if chosen else []
+    visit.sitting.start(visit.seat, command, by_hand="by_hand" in form, remarks=remarks)
 
 
 @writing

@@ -8,12 +8,12 @@ _MOST_BOXES = 12
 
 
 def _marks(rules: D10Rules, me: Model) -> tuple[Mark, ...]:
-    """The game has no hit locations, so all damage is drawn on the chest."""
+    """The game has no hit locations."""
     if me.state.out:
-        return (Mark("chest", 5, "Out of the fight", "Down in a spreading pool of blood"),)
+        return (Mark(None, 5, "Out of the fight", "Down in a spreading pool of blood"),)
     if is_hurt(rules, me):
-        return (Mark("chest", 3, "Hurt", "Bleeding hard, with shaking hands"),)
-    return (Mark("chest", 1, "Grazed", "A bloody crease through the shirt"),) if me.state.taken else ()
+        return (Mark(None, 3, "Hurt", "Bleeding hard, with shaking hands"),)
+    return (Mark(None, 1, "Grazed", "A bloody crease through the shirt"),) if me.state.taken else ()
 
 
 def show(rules: D10Rules, me: Model) -> list[Block]:

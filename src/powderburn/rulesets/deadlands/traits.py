@@ -1,5 +1,6 @@
 """Rolling a skill or a trait: the highest of a handful of acing dice, unless it busts."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from powderburn.kit import ACTOR, Dealer, Frozen, plain_dice
@@ -9,6 +10,7 @@ from powderburn.rulesets.deadlands.options import DeadlandsRules
 Chips: TypeAlias = tuple[int, ...]  # How many white, red and blue.
 NO_CHIPS: Chips = (0, 0, 0)
 WHITE = 0
+_ON_A_ROLL = ("one more die to pick from", "add a die to the result", "add a die to the result")
 
 
 class Check(Frozen, frozen=True):
@@ -40,9 +42,14 @@ class Throw(Frozen, frozen=True):
     sums: tuple[str, ...] = ()
 
 
-def choose_chip(dealer: Dealer, kind: str, chips: Chips, suggested: int | None, by: int) -> int | None:
+def choose_chip(
+    dealer: Dealer, kind: str, chips: Chips, suggested: int | None, by: int, uses: Sequence[str] = _ON_A_ROLL
+) -> int | None:
+    def label(colour: int | None) -> str:
+        return "no chip" if colour is None else f"{COLOURS[colour]}: {uses[colour]}"
+
     held = [None, *(colour for colour, count in enumerate(chips) if count)]
-    return dealer.choose(kind, held, suggested, by=by, label=lambda at: "no chip" if at is None else COLOURS[at])
+    return dealer.choose(kind, held, suggested, by=by, label=label)
 
 
 def without(chips: Chips, colour: int) -> Chips:

@@ -96,7 +96,7 @@ def show(rules: DeadlandsRules, me: Hombre) -> list[Block]:
     blocks.append(Gauge("Wounds", tuple(_track(rules, me, at) for at in ([GUTS] if extra else range(len(TRACKS))))))
     if not extra:
         full = full_wind(sheet)
-        wind = Track("Wind lost", full, min(full, full - state.wind), f"{state.wind} left")
+        wind = Track("Wind lost", full, full - state.wind, f"{state.wind} left")
         blocks.append(Gauge("Wind", (wind,), bar=True, glance=True))
     if any(state.chips):
         chips = [
@@ -108,8 +108,8 @@ def show(rules: DeadlandsRules, me: Hombre) -> list[Block]:
 
 
 def cards(fight: DeadlandsFight, who: int) -> list[Block]:
-    hands = {"Cards": deck.hand_of(fight, who), "Up the sleeve": deck.held_by(fight, who)}
-    return [Cards(label, tuple(turn.card for turn in hand)) for label, hand in hands.items() if hand]
+    hand, held = (tuple(turn.card for turn in turns) for turns in (deck.hand_of(fight, who), deck.held_by(fight, who)))
+    return [each for each in (Cards("Cards", hand), Cards("Up the sleeve", held, glance=True)) if each.cards]
 
 
 def _texts(rules: DeadlandsRules) -> list[Block]:

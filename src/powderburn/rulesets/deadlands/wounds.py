@@ -119,8 +119,11 @@ def _after_chips(dealer: Dealer, rules: DeadlandsRules, me: Hombre, wound: Wound
     wounds = wound.wounds
     while wounds and any(chips := me.state.chips):
         too_many = me.state.wounds[wound.track] + wounds + 1 - MAIMED if wound.track in (HEAD, GUTS) else 0
-        dealer.say("wounds_coming", wounds=wounds, track=track_name(wound.track))
-        colour = choose_chip(dealer, "chip_on_wounds", chips, _chip_to_live(rules, chips, too_many), TARGET)
+        outcome = ", which kills" if too_many > 0 else f", on top of {me.state.wounds[wound.track]}"
+        dealer.say("wounds_coming", wounds=wounds, track=track_name(wound.track), outcome=outcome)
+        suggested = _chip_to_live(rules, chips, too_many)
+        uses = [f"cancel {rules.chip_wounds * (at + 1)}" for at in range(len(COLOURS))]
+        colour = choose_chip(dealer, "chip_on_wounds", chips, suggested, TARGET, uses)
         if colour is None:
             break
         me, wounds = with_chips(me, without(chips, colour)), max(0, wounds - rules.chip_wounds * (colour + 1))
@@ -163,8 +166,8 @@ def _stun(dealer: Dealer, rules: DeadlandsRules, me: Hombre, wounds: int) -> Hom
 
 def _shock(dealer: Dealer, rules: DeadlandsRules, before: Hombre, me: Hombre, lost: int, wounds: int) -> Hombre:
     if lost:
-        me = lose_wind(me, lost)
-        dealer.say("wind", lost=lost, wind=me.state.wind)
+        had, me = me.state.wind, lose_wind(me, lost)
+        dealer.say("winded" if me.state.wind <= 0 < had else "wind", lost=lost, wind=me.state.wind)
     return tell(dealer, rules, before, _stun(dealer, rules, me, wounds))
 
 

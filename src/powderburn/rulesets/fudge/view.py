@@ -66,13 +66,13 @@ def _gauge(rules: FudgeRules, record: Record) -> Gauge:
 
 
 def _body(rules: FudgeRules, record: Record) -> Body:
-    """A wound that nobody placed is drawn on the chest. A gauge has one mark a part, for the level reached there."""
+    """A gauge has one mark a part, for the level reached there."""
     marks = []
     for wound, level in zip(record.wounds, wound_levels(rules, record), strict=True):
         text = level_words(rules, level).capitalize()
         bloodless = rules.wounds != "super" and effects_of(rules, wound.mode) == STUNS_ONLY
         graphic = "" if bloodless else f"{text}. {level_row(rules, level).graphic}"
-        marks.append(Mark((*wound.where, "chest")[0], min(5, level), text + " (stun)" * bloodless, graphic))
+        marks.append(Mark(next(iter(wound.where), None), min(5, level), text + " (stun)" * bloodless, graphic))
     return Body("Wounds", tuple({mark.part: mark for mark in marks}.values() if record.width else marks), public=True)
 
 

@@ -69,9 +69,9 @@ def show(rules: SiegeRules, me: Character) -> list[Block]:
     sheet, modifier = me.sheet, attack_modifier(rules, me)
     marks = tuple(map(_mark, me.state.injuries))
     if me.state.hp_lost and not marks:
-        marks = (Mark("chest", 1 if hit_points(me) > 0 else 4, "Wounded", "Torn and bloody"),)
+        marks = (Mark(None, 1 if hit_points(me) > 0 else 4, "Wounded", "Torn and bloody"),)
     saves = ", ".join(f"{name[:3].title()} {saver_of(rules, me, name).needs(0)}" for name in ATTRIBUTES)
-    lost = Track("HP lost", sheet.hp, min(sheet.hp, me.state.hp_lost), f"{hit_points(me)} left")
+    lost = Track("HP lost", sheet.hp, me.state.hp_lost, f"{hit_points(me)} left")
     return [
         Stat("AC", sheet.ac, glance=True),
         Stat("Attack", "cannot" if modifier is None else f"{sheet.bonus + modifier:+}"),
