@@ -7,7 +7,8 @@ import re
 import pytest
 from helpers import CASES, cli, cli_json, refusal
 
-from powderburn import compare, odds, sweep
+from powderburn import BadInput, attack, compare, odds, simulate, sweep
+from powderburn.core.errors import unknown
 
 DUEL = CASES / "duel.toml"
 ONE_SHOT = """rules = "bigwet"
@@ -98,6 +99,57 @@ def test_a_key_changes_for_a_side_or_for_everyone(one_shot, name, wins):
     assert sweep(one_shot, {f"{name}.score": [50]}, exact=True).points[0].result.sides["reds"].win.value == (
         pytest.approx(wins)
     )
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_fighters_change_outranks_everyones(one_shot, order):
+    changes = dict([("everyone.score", 50), ("B.score", 10)][::order])
+    assert compare(one_shot, changes, exact=True).second.sides["a"].win.value == pytest.approx(0.5 / 0.55)
+    assert len(compare(one_shot, {"everyone.count": 2}, runs=10).second.fighters) == 4
+
+
+def test_every_choice_follows_the_rules_in_force(tmp_path):
+    (tmp_path / "house.toml").write_text('replace = ["weapons"]\nweapons = [{name = "derringer", damage = 1}]')
+    assert sweep("d10", {"weapon": ""}, shoot=3, house=tmp_path / "house.toml").axes == {"weapon": ["derringer"]}
+    found = sweep("fudge", {"skill": ""}, set={"ladder": "good"})
+    assert len({point.result.measures["hit"][True] for point in found.points}) == 7
+    assert sweep("fudge", {"skill": "poor..fair"}).axes == {"skill": ["Poor", "Mediocre", "Fair"]}
+
+
+def test_a_verdict_says_what_it_could_not_compare_and_favours_no_side_unfairly():
+    assert compare("deadlands", {"mode": "brawl"}, skill="3d8").verdict.startswith("Only one of them has dead, wind")
+    assert "each side wins more often" in compare("d10-duel", {"toughness": 8}, exact=True).verdict
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: odds("bigwet", score=44, set="doubles=true"),
+        lambda: odds("bigwet", score=44, house={"doubles": True}),
+        lambda: compare("d10", "trade=2", shoot=3),
+        lambda: sweep("d10", "shoot=1..3"),
+        lambda: simulate(path=DUEL, set=["doubles"]),
+        lambda: simulate(None),
+    ],
+)
+def test_arguments_of_the_wrong_kind_are_bad_input(call):
+    with pytest.raises(BadInput):
+        call()
+
+
+@pytest.mark.parametrize(
+    "line", ["odds d10 --shoot 3 --figure hit", "simulate d10-duel --find vic --csv a.csv", "odds --json d10 --shoot 3"]
+)
+def test_a_flag_that_would_do_nothing_is_refused(line):
+    assert re.search("--(figure|csv|json)", refusal(line))
+
+
+def test_dice_and_names_as_people_give_them():
+    assert cli_json("attack bigwet --score 44 --dice 30 --dice 3")["result"]["rows"] == [33]
+    assert attack("fudge", skill=0, dice=[1, 0, -1, 1]).rolls[0].total == 1
+    rifles = [odds("deadlands", skill="3d8", weapon=name) for name in ("Winchester \u201973", "winchester 73")]
+    assert rifles[0] == rifles[1]
+    assert "'constitution'?" in str(unknown("key", "Con", ["count", "constitution"]))
 
 
 @pytest.mark.parametrize(("values", "joined"), [("shots=1..3", True), ("range=close,long", False)])

@@ -240,9 +240,12 @@ def test_played_solved_and_sampled_agree(weapon, flags, options):
 @pytest.mark.parametrize(
     ("flags", "line"),
     [
-        ({"dice": "40,9,5,9"}, "does not hit Target. (45, 49; a hit is 7 to 44)"),
+        ({"dice": "40,9,5,9"}, "does not hit Target. (45, 49, 49; a hit is 7 to 44)"),
         ({"dice": "00,3,7,8", "cover": "legs"}, "cover is in the way. (3, 7, 8; a hit is 7 to 44)"),
-        ({"dice": "40,4,4,4", "set": {"equal_hits": False, "wet_hits": True}}, "Target. (44; a hit is 6 to 43)"),
+        (
+            {"dice": "40,4,4,4", "set": {"equal_hits": False, "wet_hits": True}},
+            "Target. (44, 44, 44; a hit is 6 to 43)",
+        ),
         ({"dice": "20,1,2,3", "wet": 44}, "(21, 22, 23; too wet to hit)"),
     ],
 )

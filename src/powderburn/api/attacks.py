@@ -1,6 +1,6 @@
 """One attack or one roll: played, or as odds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from secrets import randbelow
 from typing import Any, TypeAlias
 
@@ -49,8 +49,9 @@ def seed_or_new(seed: object) -> int:
 
 
 def _player(seed: int, dice: Dice) -> Player:
+    listed = dice if isinstance(dice, Iterable) and not isinstance(dice, str) else [dice]
     with located("dice"):
-        return Player(seed, dice=typed_dice(dice if isinstance(dice, str) else " ".join(map(str, dice))))
+        return Player(seed, dice=typed_dice(" ".join(map(str, listed))))
 
 
 def _rolls(notes: list[Note]) -> list[Roll]:
@@ -59,7 +60,6 @@ def _rolls(notes: list[Note]) -> list[Roll]:
 
 def attack(
     rules: str,
-    /,
     *,
     dice: Dice = (),
     seed: int | None = None,
@@ -85,13 +85,14 @@ def play_attack(setup: AttackSetup, dice: Dice, given_seed: object, graphic: boo
     return Outcome(result, _rolls(player.notes), [str(line) for line in lines if isinstance(line, Line)], seed)
 
 
-def odds(rules: str, /, *, set: Options = None, house: House = None, **flags: object) -> Odds:
+def odds(rules: str, *, set: Options = None, house: House = None, **flags: object) -> Odds:
     """The distribution of each measure of one attack."""
     return AttackSetup(rules=rules, flags=flags, house=house, options=set or {}).odds()
 
 
 def roll(expression: str, /, *, dice: Dice = (), seed: int | None = None) -> Outcome:
     """Roll dice notation. The log says what was understood, and gives any warnings."""
+    expression = str(expression)
     log = [notation.in_words(notation.parse(expression)), *notation.warnings(expression)]
     seed = seed_or_new(seed)
     player = _player(seed, dice)
@@ -102,5 +103,5 @@ def roll(expression: str, /, *, dice: Dice = (), seed: int | None = None) -> Out
 
 def dice_odds(expression: str, /) -> Odds:
     """The distribution of the total of dice notation."""
-    notation.parse(expression)
-    return roll_odds(expression)
+    notation.parse(str(expression))
+    return roll_odds(str(expression))

@@ -62,8 +62,7 @@ def account_of(fight: AnyFight, notes: list[Note], seed: int, graphic: bool) -> 
 
 
 def play(
-    scenario: str | PathLike[str],
-    /,
+    path: str | PathLike[str],
     *,
     seed: int | None = None,
     set: Options = None,
@@ -72,4 +71,4 @@ def play(
 ) -> Account:
     """Play a scenario file, or a bundled example by name, with every fighter unattended."""
     seed = seed_or_new(seed)
-    return account_of(*played(load_scenario(scenario, house, set), seed), seed, graphic)
+    return account_of(*played(load_scenario(path, house, set), seed), seed, graphic)

@@ -148,7 +148,9 @@ def study_comparison(first: Any, vs: Options, vs_house: House, effort: Effort) -
     if vs or vs_house is not None:
         with located("vs"):
             second = with_changes(first if vs_house is None else replace(first, house=vs_house), vs or {})
-        labels = _label(first.house, first.options) or "the rules as they stand", _label(vs_house, vs or {})
+        # Options outrank a file, so beside one they must be named.
+        changes = {**(first.options if vs_house is not None else {}), **(vs or {})}
+        labels = _label(first.house, first.options) or "the rules as they stand", _label(vs_house, changes)
     elif first.options or first.house is not None:
         first, second = replace(first, house=None, options={}), first
         labels = "the rules as they stand", _label(second.house, second.options)
@@ -177,8 +179,7 @@ def _subject(
 
 
 def simulate(
-    scenario: str | PathLike[str],
-    /,
+    path: str | PathLike[str],
     runs: int | None = None,
     seed: int | None = None,
     workers: int = 1,
@@ -190,9 +191,7 @@ def simulate(
     house: House = None,
 ) -> Simulation:
     """Play a scenario many times, or with `exact` solve it."""
-    found: Simulation = study(
-        fight_setup(scenario, house, set), Effort(runs, seed, workers, exact, precision, scheduler)
-    )
+    found: Simulation = study(fight_setup(path, house, set), Effort(runs, seed, workers, exact, precision, scheduler))
     return found
 
 

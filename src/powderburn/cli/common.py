@@ -38,7 +38,13 @@ set_option = click.option(
 house_option = click.option("--house", metavar="FILE", help="A house-rules file.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 seed_option = click.option("--seed", metavar="N", help="The same seed gives the same dice.")
-dice_option = click.option("--dice", default="", metavar="LIST", help="Real dice, in order. The rest are rolled.")
+dice_option = click.option(
+    "--dice",
+    multiple=True,
+    metavar="LIST",
+    callback=lambda _context, _option, lists: " ".join(lists),
+    help="Real dice, in order. The rest are rolled.",
+)
 graphic_option = click.option("--graphic", is_flag=True, help="Describe wounds in graphic words.")
 
 
@@ -110,6 +116,11 @@ class ByRuleSet(click.Group):
     def __init__(self, name: str, build: Callable[[AnyRuleSet], click.Command], help: str) -> None:
         super().__init__(name, help=help, subcommand_metavar="RULES [FLAGS]...")
         self._build = build
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0].startswith("-") and args[0] not in ctx.help_option_names:
+            raise BadInput(f"the rule set comes before {quote(args[0])}. Give one of: {', '.join(registry.names())}.")
+        return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [game.name for game in registry.rule_sets()]

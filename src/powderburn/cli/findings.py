@@ -73,6 +73,8 @@ class Output:
     def taken_from(cls, flags: dict[str, Any]) -> "Output":
         """Files are checked now, so that a long run is not thrown away for want of --force."""
         output = cls(**{name: flags.pop(name) for name in cls.__dataclass_fields__ if name in flags})
+        if output.figure and not flags.get("vary"):
+            raise BadInput("--figure picks what a sweep's chart shows. Add --vary, or leave it out.")
         for path in filter(None, (output.html, output.csv)):
             check_free(path, output.force)
         return output

@@ -20,15 +20,15 @@ def _answer(scenario: str, flags: dict[str, Any]) -> "Finding":
         return study_sweep(setup, flags["vary"], effort) if flags["vary"] else study(setup, effort)
 
 
-def _find(scenario: str, side: str, flags: dict[str, Any], as_json: bool) -> None:
+def _find(scenario: str, side: str, flags: dict[str, Any], output: findings.Output) -> None:
     from powderburn.api.studies import fight_setup, find_seed
 
-    if flags["vary"] or flags["exact"]:
-        raise BadInput("--find looks for one played fight. Leave out --vary and --exact.")
+    if flags["vary"] or flags["exact"] or output.html or output.csv:
+        raise BadInput("--find looks for one played fight. Leave out --vary, --exact, --html and --csv.")
     setup = fight_setup(scenario, flags["house"], flags["options"])
     with findings.effort_from(flags) as effort, located("--find"):
         found = find_seed(setup, side, effort)
-    if as_json:
+    if output.as_json:
         common.print_json({"side": found.winner, "seed": found.seed})
     else:
         click.echo(f"{found.verdict} To watch, run `play` on the same fight with --seed {found.seed}.")
@@ -52,7 +52,7 @@ def command(scenario: str, find: str | None, **flags: Any) -> None:
     if find is None:
         output.show(_answer(scenario, flags), f"Simulation of {click.format_filename(scenario, shorten=True)}")
     else:
-        _find(scenario, find, flags, output.as_json)
+        _find(scenario, find, flags, output)
 
 
 @click.command("sweep")

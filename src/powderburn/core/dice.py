@@ -10,7 +10,7 @@ from powderburn.core.errors import BadInput, quote
 
 DieKind: TypeAlias = Literal["plain", "tens", "fudge"]
 OPERATIONS: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_FUDGE_FACES = {"+": 1, "+1": 1, "0": 0, "-": -1, "-1": -1}
+_FUDGE_FACES = {"+": 1, "+1": 1, "1": 1, "0": 0, "-": -1, "-1": -1}
 MINUS_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe63\uff0d", "-"))
 
 

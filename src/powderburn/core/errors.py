@@ -34,7 +34,9 @@ def quote(value: object) -> str:
 
 def nearest(word: object, known: Iterable[str]) -> str | None:
     by_folded = {name.casefold(): name for name in known}
-    close = get_close_matches(str(word)[:60].casefold(), by_folded, n=1)
+    word = str(word)[:60].casefold()
+    shortened = [name for name in by_folded if len(word) > 2 and (name.startswith(word) or name.endswith(f"_{word}"))]
+    close = shortened if len(shortened) == 1 else get_close_matches(word, by_folded, n=1)
     return by_folded[close[0]] if close else None
 
 

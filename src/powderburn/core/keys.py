@@ -18,6 +18,7 @@ from powderburn.core.dice import MINUS_SIGNS
 from powderburn.core.errors import BadInput, located, quote, unknown
 from powderburn.core.notation import parse
 
+M = TypeVar("M")
 S = TypeVar("S", bound=Struct)
 Kind: TypeAlias = Literal["int", "number", "bool", "text", "choice", "words", "list", "dice", "fighter", "place"]
 Origin: TypeAlias = Literal["A", "B", "B?", "O"]
@@ -29,7 +30,7 @@ _BOOLEANS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys
 )
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}(?:\.[0-9]{0,20}|,[0-9]{1,2})?|\.[0-9]{1,20})([eE][+-]?[0-9]{1,2})? ?%?")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3}){1,4}")
-_FOLDED = dict.fromkeys([*MINUS_SIGNS, ord("-"), ord("_")], " ") | {0x2019: "'"}
+_FOLDED = dict.fromkeys([*MINUS_SIGNS, ord("-"), ord("_")], " ") | dict.fromkeys(map(ord, "'\u2018\u2019"))
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -173,7 +174,7 @@ def read_name(_: object, value: object) -> str:
 
 
 def fold_word(word: object) -> str:
-    """Words match whatever their case, and whether spaces, hyphens or underscores part them."""
+    """Words match whatever their case and apostrophes, and whether spaces, hyphens or underscores part them."""
     return "_".join(unicodedata.normalize("NFKC", str(word)).casefold().translate(_FOLDED).split())
 
 
@@ -185,6 +186,13 @@ def read_choice(what: str, value: object, choices: Iterable[str]) -> str:
         if fold_word(choice) == fold_word(value):
             return choice
     raise unknown(what, value, choices)
+
+
+def read_mapping(what: str, given: M) -> M:
+    """For the Python functions, whose callers can pass anything."""
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
+        raise BadInput(f"{what}: {quote(given)} is not a dict. Give names and values, like {{'name': 1}}.")
+    return given
 
 
 def _read_list(value: object) -> list[str]:

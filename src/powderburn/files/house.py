@@ -6,7 +6,7 @@ from typing import Any
 
 from powderburn.core import limits
 from powderburn.core.errors import BadInput, located, quote
-from powderburn.core.keys import fold_word, match_keys, read_choice
+from powderburn.core.keys import fields, fold_word, match_keys, read_choice, read_mapping
 from powderburn.core.rules import R, charts, with_options, with_rows
 from powderburn.files.text import check_format, read_bytes, read_toml, table, tables
 
@@ -19,6 +19,8 @@ def apply_house(rules: R, data: Mapping[str, Any]) -> R:
     named = next((value for key, value in data.items() if fold_word(key) == "rules"), rules.game.name)
     if fold_word(named) != fold_word(rules.game.name):
         raise BadInput(f"rules: these house rules are for {quote(named)}, not {rules.game.name!r}. Use another file.")
+    if loose := next((key for key in data if fold_word(key) in fields(type(rules))), None):
+        raise BadInput(f"{quote(loose)} is an option. Put it below a line that reads [options].")
     data = match_keys(data, ["format", "rules", "options", "replace", *names])
     check_format(data.get("format", FORMAT), FORMAT)
     listed = data.get("replace", [])
@@ -55,10 +57,12 @@ def customised(
     rules: R, house: str | PathLike[str] | bytes | None = None, options: Mapping[str, object] | None = None
 ) -> R:
     """The rules under a house-rules file or its contents, and then under single options."""
+    if not isinstance(house, str | PathLike | bytes | None):
+        raise BadInput(f"house: {quote(house)} is not a file. Give the path of one, or put options in `set`.")
     if house is not None:
         with located("house rules" if isinstance(house, bytes) else str(house)):
             rules = apply_house(rules, read_toml(house if isinstance(house, bytes) else read_bytes(house)))
     if options:
-        rules = with_options(rules, options)
+        rules = with_options(rules, read_mapping("set", options))
         rules.game.checked(rules)
     return rules

@@ -19,7 +19,7 @@ House = str | PathLike[str] | bytes | None
 
 def scenario_data(source: str | PathLike[str]) -> dict[str, Any]:
     """The contents of a scenario file or a bundled example, with any house-rules file that it names read in."""
-    path = Path(source)
+    path = Path(source if isinstance(source, PathLike) else str(source))
     with located(str(source)):
         try:
             missing = not path.exists() or path.is_dir()

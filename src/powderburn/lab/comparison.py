@@ -71,6 +71,9 @@ def compared(labels: tuple[str, str], first: Result, second: Result) -> Comparis
     clear = {name: change for name, change in changes.items() if change.verdict in ("higher", "lower")}
     if isinstance(first, Odds):
         verdict = _of_an_attack(labels[1], clear, solved)
+        assert isinstance(second, Odds)
+        if apart := sorted(first.measures.keys() ^ second.measures.keys()):
+            verdict = f"Only one of them has {', '.join(apart)}, so compare those with odds. Otherwise: {verdict}"
     else:
         verdict = _on_winning(labels[1], clear, solved) + _on_dying(clear)
     return Comparison(labels, first, second, changes, verdict)
@@ -89,6 +92,8 @@ def _on_winning(variant: str, clear: dict[str, Change], solved: bool) -> str:
         return "No difference on who wins." if solved else "Too close to call on who wins. More runs may tell."
     side, most = max(wins.items(), key=lambda each: each[1].difference.value)
     often = "more" if most.verdict == "higher" else "less"
+    if len(wins) > 1 and all(change.verdict == most.verdict for change in wins.values()) and "draw" in clear:
+        return f"With {variant}, each side wins {often} often, as draws change by {clear['draw'].in_words()}."
     return f"With {variant}, the side {side} wins {often} often: {most.in_words()}."
 
 

@@ -203,6 +203,8 @@ def _sweep(sweep: Sweep, figure: str | None) -> list[Picture]:
         lines = {figures[0][name].label: [each[name] for each in figures] for name in wins or [chosen]}
         drawn.append(Lines("Who wins" if wins else title, axis, values[: len(figures)], lines))
     drawn.append(Table("", [*sweep.axes, *(figures[0][name].label for name in names)], rows))
+    if partial := sorted({name for each in figures for name in each} - set(shared)):
+        drawn.append(Remark(f"Only some points have {', '.join(partial)}. Sweep those alone, or see the CSV."))
     if sweep.interrupted:
         drawn.append(Remark("Stopped early, so some points are missing.", True))
     cut = f"The table has {len(names)} of {len(shared)} figures, and the CSV has all. " * (len(names) < len(shared))

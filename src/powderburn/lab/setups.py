@@ -1,8 +1,8 @@
 """An attack or a fight as a designer describes it, with any one flag, option or fighter's key changed by name."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from powderburn import registry
 from powderburn.core.errors import BadInput, located, unknown
@@ -14,6 +14,8 @@ from powderburn.core.ruleset import AnyRuleSet
 from powderburn.files.house import customised
 from powderburn.files.scenario import House, build_fight, ready
 from powderburn.lab.odds import Odds, odds_of
+
+Edit: TypeAlias = tuple[str, str, object]
 
 _OPTION = "option."
 
@@ -52,10 +54,12 @@ class AttackSetup(_Setup):
     def game(self) -> AnyRuleSet:
         return registry.rule_set(self.rules)
 
+    def current_rules(self) -> Any:
+        return customised(self.game.rules, self.house, self.options)
+
     def read(self) -> tuple[Any, Any, Any]:
         """The rules, the typed flags and the attack that they describe."""
-        game = self.game
-        rules = customised(game.rules, self.house, self.options)
+        game, rules = self.game, self.current_rules()
         flags = read_keys(game.flags_type, self.flags, rules, what="flag", spell=self.spell)
         return rules, flags, game.attack(rules, flags)
 
@@ -87,47 +91,72 @@ def _fits(key: Field, game: AnyRuleSet, value: object) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class FightSetup(_Setup):
-    """A scenario's `data` as read, or a fight in play as its `start`. `edits` set keys of fighters already made."""
+    """A scenario's `data` as read, or a fight in play as its `start`. Each of `edits` is whom, a key and its value."""
 
     data: Mapping[str, Any] = field(default_factory=dict)
     start: AnyFight | None = None
-    edits: tuple[tuple[str, str, object], ...] = ()
+    edits: tuple[Edit, ...] = ()
 
     @property
     def game(self) -> AnyRuleSet:
         return registry.rule_set(self.start.rules.game.name if self.start else self.data["rules"])
 
+    def current_rules(self) -> Any:
+        return self.read().rules
+
     def read(self) -> AnyFight:
+        """The widest edits go first, so that one fighter's own stands whatever their side is given."""
         if self.start:
-            fight = under(self.start, customised(self.start.rules, self.house, self.options))
+            fight, edits = under(self.start, customised(self.start.rules, self.house, self.options)), self.edits
         else:
-            fight = build_fight(self.data, self.house, self.options)
-        for name, key, value in self.edits:
-            fight = _edited(fight, name, key, value)
+            data, edits = self._rewritten()
+            fight = build_fight(data, self.house, self.options)
+        called = _called(
+            [((label.group, label.name), me.side) for label, me in zip(fight.labels, fight.fighters, strict=True)]
+        )
+        found = [(called[read_choice("fighter", name, called)], key, value) for name, key, value in edits]
+        for fighters, key, value in sorted(found, key=lambda edit: -len(edit[0])):
+            fight = _edited(fight, fighters, key, value)
         return ready(fight)
+
+    def _entries(self) -> list[dict[str, Any]]:
+        return [{fold_word(word): each for word, each in entry.items()} for entry in self.data.get("fighters", [])]
+
+    def _rewritten(self) -> tuple[Mapping[str, Any], tuple[Edit, ...]]:
+        """The scenario with the edits to its entries written in, and those that are left for single copies."""
+        if not self.edits:
+            return self.data, ()
+        entries = self._entries()
+        named = _called([((str(entry.get("name")),), str(entry.get("side"))) for entry in entries])
+        called = {fold_word(name): numbers for name, numbers in named.items()}
+        for name, key, value in sorted(self.edits, key=lambda edit: -len(called.get(fold_word(edit[0]), ()))):
+            for number in called.get(fold_word(name), ()):
+                entries[number][read_choice("key", key, fighter_fields(self.game))] = value
+        return {**self.data, "fighters": entries}, tuple(
+            edit for edit in self.edits if fold_word(edit[0]) not in called
+        )
 
     def field_named(self, name: str) -> Field | None:
         return self._option(name) or fighter_fields(self.game).get(fold_word(name.rpartition(".")[2]))
 
     def changed(self, name: str, value: object) -> Self:
         who, dot, key = name.rpartition(".")
-        entries = [{fold_word(word): each for word, each in entry.items()} for entry in self.data.get("fighters", [])]
-        for entry in entries:
-            if dot and fold_word(entry.get("name")) == fold_word(who):
-                entry[read_choice("key", key, fighter_fields(self.game))] = value
-                return replace(self, data={**self.data, "fighters": entries})
-        if self._is_option(name):
+        if self.start:
+            names = [label.group or label.name for label in self.start.labels]
+        else:
+            names = [str(entry.get("name")) for entry in self._entries()]
+        if self._is_option(name) and not (dot and fold_word(who) in map(fold_word, names)):
             return self._with_option(name, value)
         if dot:
             return replace(self, edits=(*self.edits, (who, key, value)))
-        keys = [f"{entry.get('name')}.{name}" for entry in entries[:3] if name in fighter_fields(self.game)]
+        keys = [f"{each}.{name}" for each in list(dict.fromkeys(names))[:3] if name in fighter_fields(self.game)]
         raise unknown("option or FIGHTER.key", name, [*keys, *fields(self.game.rules_type)])
 
 
-def _edited(fight: AnyFight, name: str, key: str, value: object) -> AnyFight:
+def _edited(fight: AnyFight, fighters: list[int], key: str, value: object) -> AnyFight:
     """The unhurt start afresh from the new key, and the rest keep their state."""
     rules, game = fight.rules, fight.rules.game
-    for who in _called(fight, name):
+    for who in fighters:
         me = fight.fighters[who]
         with located(fight.name(who)):
             sheet = read_keys(game.sheet_type, {key: value}, rules, base=me.sheet)
@@ -137,15 +166,14 @@ def _edited(fight: AnyFight, name: str, key: str, value: object) -> AnyFight:
     return fight
 
 
-def _called(fight: AnyFight, name: str) -> list[int]:
-    """A fighter or a group; or else a side; or else everyone."""
-    named: dict[str, list[int]] = {}
-    for who, label in enumerate(fight.labels):
-        for each in filter(None, dict.fromkeys((label.group, label.name))):
-            named.setdefault(each, []).append(who)
-    crowds = [(me.side, who) for who, me in enumerate(fight.fighters)]
-    taken = set(map(fold_word, named))
-    for each, who in (*crowds, *(("everyone", who) for side, who in crowds if side != "everyone")):
-        if fold_word(each) not in taken:
-            named.setdefault(each, []).append(who)
-    return named[read_choice("fighter", name, named)]
+def _called(members: Sequence[tuple[tuple[str, ...], str]]) -> dict[str, list[int]]:
+    """Whom each word means, given everyone's names and side. A name comes before a side, and that before `everyone`."""
+    called: dict[str, list[int]] = {}
+    spelt: dict[str, str] = {}
+    for tier in zip(*((names, (side,), ("everyone",)) for names, side in members), strict=True):
+        taken = set(spelt)
+        for number, words in enumerate(tier):
+            for word in words:
+                if word and fold_word(word) not in taken:
+                    called.setdefault(spelt.setdefault(fold_word(word), word), []).append(number)
+    return called

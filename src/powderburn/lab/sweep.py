@@ -11,6 +11,7 @@ from msgspec import Struct
 from powderburn.core import limits
 from powderburn.core.dice import MINUS_SIGNS
 from powderburn.core.errors import BadInput, located, quote
+from powderburn.core.keys import read_choice, read_mapping
 from powderburn.lab.intervals import Figure
 from powderburn.lab.odds import Odds, value_name
 from powderburn.lab.setups import AttackSetup, FightSetup
@@ -59,10 +60,14 @@ def aligned(results: Sequence[Result]) -> list[dict[str, Figure]]:
 
 def _values(setup: AttackSetup | FightSetup, name: str, given: str | Iterable[object]) -> list[str]:
     values: list[str] = []
+    key = setup.field_named(name)
+    choices = list(key.choices(setup.current_rules())) if key else []
+    if not isinstance(given, Iterable):
+        given = [given]
     if not isinstance(given, str):
         values = [value_name(value) for value, _ in zip(given, range(limits.SWEEP_VALUES + 1), strict=False)]  # type: ignore[arg-type]
-    elif not given.strip() and (key := setup.field_named(name)):
-        values = ["false", "true"] if key.kind == "bool" else list(key.choices(setup.game.rules))
+    elif not given.strip() and key:
+        values = ["false", "true"] if key.kind == "bool" else ["none"] * (key.kind == "words") + choices
     else:
         for part in filter(None, map(str.strip, given.split(","))):
             if found := _RANGE.fullmatch(part.translate(MINUS_SIGNS)):
@@ -70,6 +75,9 @@ def _values(setup: AttackSetup | FightSetup, name: str, given: str | Iterable[ob
                 if last < first or not step:
                     raise BadInput(f"{quote(part)} does not count upwards. Write it like 1..10, or 20..60:5.")
                 values += map(str, range(first, last + 1, step)[: limits.SWEEP_VALUES + 1])
+            elif choices and part.count("..") == 1:
+                first, last = (choices.index(read_choice("value", end, choices)) for end in part.split(".."))
+                values += choices[min(first, last) : max(first, last) + 1]
             else:
                 values.append(part)
     values = list(dict.fromkeys(values))
@@ -82,7 +90,7 @@ def _values(setup: AttackSetup | FightSetup, name: str, given: str | Iterable[ob
 
 def plan_sweep(setup: Setup, vary: Vary) -> tuple[dict[str, list[str]], list[Setup]]:
     """The axes and every point's setup, each checked now so that a bad one does not waste a long run."""
-    if not 1 <= len(vary) <= 2:
+    if not 1 <= len(read_mapping("vary", vary)) <= 2:
         raise BadInput(f"vary: {len(vary)} things are varied. Vary one or two.")
     axes = {}
     for name, given in vary.items():
@@ -100,7 +108,7 @@ def plan_sweep(setup: Setup, vary: Vary) -> tuple[dict[str, list[str]], list[Set
 
 
 def with_changes(setup: Setup, changes: Mapping[str, object]) -> Setup:
-    for name, value in changes.items():
+    for name, value in read_mapping("vs", changes).items():
         setup = setup.changed(name, value)
     setup.read()
     return setup

@@ -49,7 +49,7 @@ def _subjects(request: Request) -> dict[str, list[tuple[str, str]]]:
 
 
 def _form_for(setup: AttackSetup | FightSetup) -> dict[str, Any]:
-    game, rules = setup.game, lab_forms.rules_of(setup)
+    game, rules = setup.game, setup.current_rules()
     options = forms.inputs(fields(game.rules_type), rules, forms.held(rules, rules), prefix="option.")
     context = {"options": options, "names": lab_forms.changeable(setup)}
     if isinstance(setup, AttackSetup):

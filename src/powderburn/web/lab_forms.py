@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from starlette.datastructures import FormData
 
@@ -30,10 +29,6 @@ def setup_of(journal: Journal, subject: str) -> AttackSetup | FightSetup:
         return FightSetup(start=journal.load(name).fight)
     examples = registry.examples()
     return FightSetup(data=parse_scenario(examples[read_choice("example", name, examples)].read_bytes()))
-
-
-def rules_of(setup: AttackSetup | FightSetup) -> Any:
-    return setup.game.rules if isinstance(setup, AttackSetup) else setup.read().rules
 
 
 def changeable(setup: AttackSetup | FightSetup) -> list[str]:

@@ -6,6 +6,7 @@ from powderburn.rulesets.bigwet.fighter import Survivor, Wound, attack_score
 from powderburn.rulesets.bigwet.options import INSTANT, MINUTES, MOST_WET, WOUNDED, BigWetRules, WoundRow
 
 HOUR = 3600
+_MOST_LISTED = 10
 
 
 class Die(Solo, frozen=True):
@@ -44,10 +45,10 @@ def hits_of(harm: Harm) -> list[Hit]:
 
 def _tell_misses(dealer: Dealer, misses: list[Miss]) -> None:
     lowest, highest = misses[0].lowest, misses[0].highest
-    results = sorted({miss.result for miss in misses})
+    results = sorted([miss.result for miss in misses])
     dealer.say(
         "all_blocked" if any(lowest <= result <= highest for result in results) else "no_hits",
-        results=", ".join(map(str, results)),
+        results=", ".join(map(str, results)) if len(results) <= _MOST_LISTED else f"{results[0]} to {results[-1]}",
         needed=f"a hit is {lowest} to {highest}" if lowest <= highest else "too wet to hit",
     )
 
