@@ -12,7 +12,6 @@ import sys
 import time
 from math import prod
 from pathlib import Path
-from statistics import median
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 ATTACKS = {
@@ -69,7 +68,7 @@ def child(job):
 
 
 def measure(*jobs, repeats=1):
-    """For each job, its median seconds, peak megabytes and result. Jobs take turns, so noise falls on all alike."""
+    """For each job, its best seconds, peak megabytes and result. Noise only slows a job, so the best is fairest."""
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"}
 
     def once(job):
@@ -78,14 +77,14 @@ def measure(*jobs, repeats=1):
         )
 
     rounds = [[once(job) for job in jobs] for _ in range(repeats)]
-    return [(median(each[0] for each in tries), *tries[0][1:]) for tries in zip(*rounds, strict=True)]
+    return [(min(each[0] for each in tries), *tries[0][1:]) for tries in zip(*rounds, strict=True)]
 
 
 def odds():
     print("| Odds | Powderburn | icepool | dyce | Times faster |\n|---|---|---|---|---|")
     ratios = []
     for name in ATTACKS:
-        ours, *peers = measure(("odds", name), ("Icepool", name), ("Dyce", name), repeats=5)
+        ours, *peers = measure(("odds", name), ("Icepool", name), ("Dyce", name), repeats=9)
         for _, _, theirs in peers:
             for what, chances in ours[2].items():
                 values = {*chances, *theirs[what]}
@@ -98,7 +97,7 @@ def odds():
 def fights():
     print("| Fights | Powderburn | Plain loop | Times faster |\n|---|---|---|---|")
     for name, runs in FIGHTS.items():
-        ours, loop = measure(("simulate", name, runs), ("loop", name, runs), repeats=3)
+        ours, loop = measure(("simulate", name, runs), ("loop", name, runs), repeats=5)
         assert abs(ours[2] - loop[2]) < 3 / runs**0.5, (name, ours, loop)
         print(f"| {runs:,} of the {name} | {ours[0]:.2f} s | {loop[0]:.2f} s | {loop[0] / ours[0]:.1f} |")
 
@@ -108,9 +107,9 @@ def examples():
 
     print("| Example | Fights | Simulated a second | Played a second | Times faster |\n|---|---|---|---|---|")
     for name in registry.examples():
-        (played,) = measure(("played", name, 100))
-        runs = 10_000 if played[0] < 1 else 2_000
-        (simulated,) = measure(("simulate", name, runs))
+        (played,) = measure(("played", name, 100), repeats=2)
+        runs = 10_000 if played[0] < 0.3 else 2_000
+        (simulated,) = measure(("simulate", name, runs), repeats=2)
         fast, slow = runs / simulated[0], 100 / played[0]
         print(f"| {name} | {runs:,} | {fast:,.0f} | {slow:,.0f} | {fast / slow:.1f} |")
 
