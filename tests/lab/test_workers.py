@@ -61,11 +61,11 @@ def test_ctrl_c_reaches_busy_workers_and_the_result_so_far_is_kept():
 
 
 def test_a_killed_cluster_worker_changes_nothing(cluster):
-    victims = [next(iter(cluster.workers.values())).process.process]
+    victims = [next(iter(cluster.workers.values())).pid]
 
     def kill_one(done, total):
         while victims:
-            victims.pop().kill()
+            os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
     effort = Effort(80_000, 1, scheduler=cluster.scheduler_address, progress=kill_one)
     assert study(fight_setup(DUEL, None, None), effort) == simulate(DUEL, 80_000, 1)
