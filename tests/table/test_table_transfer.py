@@ -1,6 +1,7 @@
 """A fight as one file. Run this module with a number of seconds to fuzz the reader for that long."""
 
 import json
+import re
 import sys
 import time
 from contextlib import closing
@@ -107,7 +108,8 @@ def test_each_rule_sets_export_of_format_1_opens_whole_and_plays_on(client, jour
     response = client.post(f"/t/{journal.seats.game_master().token}/import", files={"fight": ("f", path.read_bytes())})
     gm = Chair(client, response.url.path)
     assert holds(gm.get("/files/fight").json()["steps"], json.loads(path.read_bytes())["steps"])
-    assert "Round 1" in gm.text("/log")
+    log = gm.text("/log")
+    assert "Round 1" in log and not re.search(r": \w+\?", log), "a stored note has lost its wording"
     gm.do("/answer", roll="rest")
     assert finished(play_out(Player(1), journal.load(gm.fight_id).fight))
 
