@@ -130,3 +130,8 @@ def test_rules_lists_examples_and_a_plug_in_that_fails(monkeypatch):
 def test_rules_refuses_flags_that_it_would_ignore():
     assert "need RULES" in refusal("rules --set pace=3")
     assert "--starter" in refusal("rules bigwet -o house.toml")
+
+
+def test_a_file_with_nothing_saved_in_it_is_refused(tmp_path):
+    (tmp_path / "house.toml").touch()
+    assert "is empty" in refusal("odds bigwet --score 44 --house", tmp_path / "house.toml")

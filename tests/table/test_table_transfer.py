@@ -96,6 +96,12 @@ def test_an_imported_action_that_this_release_asks_differently_starts_again():
     assert "started again" in imported.pending.entry.remarks[0]
 
 
+def test_an_export_may_have_its_keys_in_any_order():
+    turned = json.loads(FIXTURE.read_bytes(), object_pairs_hook=lambda pairs: dict(reversed(pairs)))
+    files = [read_fight(data) for data in (json.dumps(turned).encode(), FIXTURE.read_bytes())]
+    assert [step.state for step in files[0].steps] == [step.state for step in files[1].steps]
+
+
 def holds(new, old):
     """A later release may add fields, but may not lose or change one."""
     if isinstance(old, dict):

@@ -61,7 +61,10 @@ def customised(
         raise BadInput(f"house: {quote(house)} is not a file. Give the path of one, or put options in `set`.")
     if house is not None:
         with located("house rules" if isinstance(house, bytes) else str(house)):
-            rules = apply_house(rules, read_toml(house if isinstance(house, bytes) else read_bytes(house)))
+            data = house if isinstance(house, bytes) else read_bytes(house)
+            if not data:
+                raise BadInput("the file is empty. Save it again, or leave it out.")
+            rules = apply_house(rules, read_toml(data))
     if options:
         rules = with_options(rules, read_mapping("set", options))
         rules.game.checked(rules)

@@ -106,7 +106,7 @@ def _fights(game: AnyRuleSet, steps: list[_Step]) -> Iterator[AnyFight]:
     unpacked = 0
     for number, step in enumerate(steps):
         parts |= step.changed
-        fighters |= step.fighters
+        fighters |= sorted(step.fighters.items())
         with located(f"step {number}"):
             if list(fighters) != list(range(len(fighters))):
                 raise BadInput(f"its fighters are not numbered in order. {vetting.CURE}")
