@@ -130,6 +130,8 @@ def fan(library):
     hit = library.mix(
         [(library.apply(lambda n, track=track: (track, n), wounds[dice]), weight) for track, dice, weight in locations]
     )
+    # Every killing hit is alike, and so is every maiming one.
+    hit = library.apply(lambda each: (1 if each[0] < 2 else 2, 5) if each[1] == 5 else each if each[1] else (1, 0), hit)
     tracks, ends = library.die({(0,) * 6: 1}), []
     for count in range(7):
         if count:

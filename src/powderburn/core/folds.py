@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import count, repeat
-from operator import add, attrgetter
+from operator import add
 from typing import Any, Generic, TypeVar
 
 from msgspec.structs import astuple
@@ -65,11 +65,9 @@ def _is_sum(join: Callable[[Any, Any], Any], start: object) -> bool:
 
 
 def tally_field(
-    times: int, combine: Fieldwise[Any], start: Any, step: Distribution[Any], name: str, work: Work
+    times: int, join: Callable[[Any, Any], Any], first: Any, each: Distribution[Any], work: Work
 ) -> Distribution[Any]:
     """One field of a tally."""
-    join = combine.joins[start.__struct_fields__.index(name)]
-    first, each = getattr(start, name), step.map(attrgetter(name)).reduced()
     if _is_sum(join, first):
         return summed([(certain(first), 1), (each, times)], work)
     if join is max:

@@ -47,12 +47,11 @@ class Solver:
 
     def fields(self, names: Sequence[str], rule: Rule[Any], *args: Any) -> dict[str, Distribution[Any]]:
         """The distribution of each named field of a rule's result, which is far less work than all together."""
-        work = Work(self._each, self.work)
-        plain, tallies = _Walk(self, work).every_path(rule, args)
+        plain, tallies = _Walk(self, Work(self._each, self.work)).every_path(rule, args)
         return {
             name: mixture(
                 [(1, 1, plain.map(attrgetter(name)))]
-                + [(weight, total, self._field(tally, name, work)) for weight, total, tally in tallies]
+                + [(weight, total, self._field(tally, name)) for weight, total, tally in tallies]
             )
             for name in names
         }
@@ -79,8 +78,13 @@ class Solver:
         key = (times, combine, start, tuple(step.weights.items()), step.total)
         return self._recall(key, lambda work: tally_whole(times, combine, start, step, work))
 
-    def _field(self, tally: "_Tally", name: str, work: Work) -> Distribution[Any]:
-        return tally_field(*tally.parts, name, work)
+    def _field(self, tally: "_Tally", name: str) -> Distribution[Any]:
+        """Tallies that differ as a whole are often alike in one field."""
+        times, combine, start, step = tally.parts
+        join, first = combine.joins[start.__struct_fields__.index(name)], getattr(start, name)
+        each = step.map(attrgetter(name)).reduced()
+        key = (name, times, join, first, tuple(each.weights.items()), each.total)
+        return self._recall(key, lambda work: tally_field(times, join, first, each, work))
 
     def _recall(self, key: Hashable, build: Callable[[Work], Distribution[T]]) -> Distribution[T]:
         known = self._known

@@ -37,6 +37,9 @@ class Toll(Frozen, frozen=True):
         return self.head == MAIMED or self.guts == MAIMED
 
 
+_ONLY_THE_WORST = [Toll(limbs=(level, 0, 0, 0)) for level in range(MAIMED + 1)]
+
+
 class Harm(Frozen, frozen=True):
     """`wind` is what a brawl knocked out of the target."""
 
@@ -112,11 +115,11 @@ def _limbs_alike(rules: DeadlandsRules, shift: int, cover: tuple[str, ...]) -> b
     return all(other == first for other in others)
 
 
-def _random_hits(dealer: Dealer, rules: DeadlandsRules, blow: Blow, victim: Victim, toll: Toll, hits: int) -> Toll:
-    combine = _add_tolls_alike if _limbs_alike(rules, blow.shift, victim.cover) else _add_tolls
-    toll = dealer.fold(hits, combine, toll, _toll, rules, blow, victim, _AT_RANDOM)
+def _random_hits(dealer: Dealer, rules: DeadlandsRules, shot: Shot, alike: bool, toll: Toll, hits: int) -> Toll:
+    combine = _add_tolls_alike if alike else _add_tolls
+    toll = dealer.fold(hits, combine, toll, _toll, rules, shot.blow, shot.victim, _AT_RANDOM)
     # With no hit to come, only the worst track and death are left to tell.
-    return toll if toll.guts == MAIMED else Toll(limbs=(toll.worst(), 0, 0, 0))
+    return toll if toll.guts == MAIMED else _ONLY_THE_WORST[toll.worst()]
 
 
 def _spray(dealer: Dealer, rules: DeadlandsRules, shot: Shot) -> Harm:
@@ -127,7 +130,8 @@ def _spray(dealer: Dealer, rules: DeadlandsRules, shot: Shot) -> Harm:
         return Harm(len(hits), toll)
     called = sum([hit.called for hit in hits])
     toll = dealer.fold(called, _add_tolls, toll, _toll, rules, shot.blow, shot.victim, Hit(called=True))
-    return Harm(len(hits), dealer.call(_random_hits, rules, shot.blow, shot.victim, toll, len(hits) - called))
+    alike = _limbs_alike(rules, shot.blow.shift, shot.victim.cover)
+    return Harm(len(hits), dealer.call(_random_hits, rules, shot, alike, toll, len(hits) - called))
 
 
 def _harm(dealer: Dealer, rules: DeadlandsRules, shot: Shot, hit: Hit | None) -> Harm:
