@@ -93,11 +93,10 @@ def settings(count):
     return weapons(500) + "\n".join(["[options]", *lines]).encode()
 
 
-def exported(steps=0):
+def exported(steps=0, keys=""):
     """A fight file whose later steps change nothing."""
-    start = pack(Entry("the start"), build_fight(parse_scenario(scenario())))
-    saved = Saved("", 1, 0, 0, build_fight(parse_scenario(scenario())), Settings(), None, None)
-    file = json.loads(export_fight(saved, [start]))
+    fight = build_fight(parse_scenario(scenario(keys=keys)))
+    file = json.loads(export_fight(Saved("", 1, 0, 0, fight, Settings(), None, None), [pack(Entry("start"), fight)]))
     return json.dumps(
         file | {"head": steps, "steps": file["steps"] + [{"entry": {"label": "a wait"}}] * steps}
     ).encode()
@@ -157,6 +156,11 @@ def test_just_inside_and_just_past(tmp_path, name):
 def test_a_workbook_that_unpacks_to_far_more_is_refused(tmp_path):
     done = run(tmp_path, *ROSTER, workbook(size=200_000_000))
     assert done.returncode == 2 and "once unpacked" in done.stderr
+
+
+def test_a_fight_file_that_unpacks_to_too_much_is_refused(tmp_path):
+    done = run(tmp_path, "export", "recap", exported(10_000, "count = 499"))
+    assert done.returncode == 2 and "500,000,000 bytes once unpacked" in done.stderr
 
 
 def test_toml_nested_to_its_limit_is_read(tmp_path):

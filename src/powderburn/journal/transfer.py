@@ -1,6 +1,7 @@
 """A whole fight as one JSON file: every step, what was undone, and any half-finished action. Seats stay behind."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -10,8 +11,6 @@ from msgspec.structs import replace
 
 from powderburn import registry
 from powderburn.core.errors import BadInput, located
-from powderburn.core.fight import AnyFight
-from powderburn.core.ruleset import AnyRuleSet
 from powderburn.core.saving import load_fight
 from powderburn.files.text import check_format, checked_size
 from powderburn.journal import vetting
@@ -87,9 +86,13 @@ def read_fight(data: bytes) -> Imported:
         raise BadInput(f"its steps do not add up, or are past the limit of {MOST_STEPS:,}. {vetting.CURE}")
     if file.pending and file.head != len(file.steps) - 1:
         raise BadInput(f"its half-finished action is not its last. {vetting.CURE}")
+    # Sized first, since reading that much would take a minute.
+    if any(size > MOST_UNPACKED for size in accumulate(map(len, _unpacked(file.steps)))):
+        raise BadInput(f"the fight is too large. The limit is {MOST_UNPACKED:,} bytes once unpacked.")
     steps, pending, before = [], None, None
-    for number, (step, fight) in enumerate(zip(file.steps, _fights(game, file.steps), strict=True)):
+    for number, (step, whole) in enumerate(zip(file.steps, _unpacked(file.steps), strict=True)):
         with located(f"step {number}"), vetting.distrusting():
+            fight = load_fight(game, whole)
             vetting.check_fight(fight, before)
             vetting.check_entry(step.entry, fight)
             steps.append(pack(replace(step.entry, follows=False) if number < 2 else step.entry, fight))
@@ -100,19 +103,13 @@ def read_fight(data: bytes) -> Imported:
     return Imported(game.name, steps, file.head, file.settings, pending)
 
 
-def _fights(game: AnyRuleSet, steps: list[_Step]) -> Iterator[AnyFight]:
+def _unpacked(steps: list[_Step]) -> Iterator[bytes]:
+    """The whole fight after each step."""
     parts: dict[str, Raw] = {}
     fighters: dict[int, Raw] = {}
-    unpacked = 0
     for number, step in enumerate(steps):
         parts |= step.changed
         fighters |= sorted(step.fighters.items())
-        with located(f"step {number}"):
-            if list(fighters) != list(range(len(fighters))):
-                raise BadInput(f"its fighters are not numbered in order. {vetting.CURE}")
-            whole = encode({**parts, "fighters": list(fighters.values())})
-            unpacked += len(whole)
-            if unpacked > MOST_UNPACKED:
-                raise BadInput(f"the fight is too large. The limit is {MOST_UNPACKED:,} bytes once unpacked.")
-            fight = load_fight(game, whole)
-        yield fight
+        if list(fighters) != list(range(len(fighters))):
+            raise BadInput(f"step {number}: its fighters are not numbered in order. {vetting.CURE}")
+        yield encode({**parts, "fighters": list(fighters.values())})
