@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from powderburn import registry
-from powderburn.core import muster
+from powderburn.core import limits, muster
 from powderburn.core.errors import BadInput, located, nearest, quote
 from powderburn.core.fight import AnyFight
 from powderburn.core.keys import fold_word, match_keys, read_text
@@ -88,7 +88,7 @@ def _rules(data: Mapping[str, Any]) -> Any:
 
 def _muster(data: Mapping[str, Any], rules: Any) -> AnyFight:
     with located("title"):
-        fight = muster.empty_fight(rules, read_text(data.get("title", ""), 200))
+        fight = muster.empty_fight(rules, read_text(data.get("title", ""), limits.TITLE_LENGTH))
     for name, add in (("places", muster.add_place), ("fighters", muster.add_fighters)):
         for number, keys in enumerate(tables(data.get(name, []), name), 1):
             called = next((f" ({quote(value)})" for key, value in keys.items() if fold_word(key) == "name"), "")

@@ -51,20 +51,19 @@ class Sitting:
         if self.saved.pending:
             raise BadInput("another action is half finished. It must be answered or undone first.")
         pending = self._new(command, (seat.id,) * by_hand, remarks=tuple(remarks))
-        if isinstance(command, commands.Wait):
-            pending = self._until_asked(pending, command.seconds)
-        self._keep(*self._run(pending))
+        begun, step = self._run(pending)
+        if step.question and isinstance(command, commands.Wait):
+            begun, step = self._run(self._until_asked(pending, command.seconds))
+        self._keep(begun, step)
 
     def _until_asked(self, pending: Pending, seconds: int) -> Pending:
-        """The wait, cut short at its first question, so that the table can act on the answer."""
+        """A wait that asks, cut short at its first question, so that the table can act on the answer."""
 
         def shortened(to: int) -> Pending:
             wait = commands.Wait(to)
             entry = replace(pending.entry, command=wait, label=label_of(self.saved.fight, wait), remarks=(CUT_SHORT,))
             return replace(pending, entry=entry)
 
-        if not self._run(pending)[1].question:
-            return pending
         first = bisect_left(range(seconds), True, 1, key=lambda to: bool(self._run(shortened(to))[1].question))
         return pending if first == seconds else shortened(first)
 

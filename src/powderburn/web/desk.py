@@ -104,24 +104,45 @@ class Order(NamedTuple):
     keys: dict[str, Value]
 
 
-def aimed_at(visit: Visit, who: int, target: int, attacks: bool = True) -> list[Button]:
-    """What one fighter may try on another. Without `attacks`, only the help that would work."""
+def _aimed_at(visit: Visit, who: int, target: int) -> list[Button]:
+    """What one fighter may try on another."""
     names = {"who": visit.sight.name(who), "target": visit.sight.name(target)}
     return [
         Button(name, kind.label, visit.link(**names, action=name), False)
         for name, kind in offers.open_actions(visit, who).items()
         if issubclass(kind, Aimed) and not kind.ruling
-        if attacks or (not kind.attack and offers.works(visit, who, name, {"target": target}))
     ]
 
 
-def order_form(visit: Visit, who: int, kind: type[Action], target: int | None, keys: dict[str, Value]) -> Order:
+def helps(visit: Visit, who: int, target: int) -> list[Button]:
+    """Those that are no attack, and would work."""
+    return [
+        each
+        for each in _aimed_at(visit, who, target)
+        if not offers.is_attack(visit.game.all_actions[each.action])
+        and offers.works(visit, who, each.action, {"target": target})
+    ]
+
+
+def _inputs(visit: Visit, kind: type[Action], keys: dict[str, Value]) -> list[forms.Input]:
     fight, sight, known = visit.fight, visit.sight, fields(kind)
     named = {key: sight.name(int(str(each))) if known[key].kind == "fighter" else each for key, each in keys.items()}
     fighters = [sight.name(other) for other in sight.seen]
     places = [place.name for place in fight.places]
-    inputs = forms.inputs(known, fight.rules, named, prefix="key.", fighters=fighters, places=places)
-    usual = forms.inputs(known, fight.rules, prefix="key.")
+    return forms.inputs(known, fight.rules, named, prefix="key.", fighters=fighters, places=places)
+
+
+def unusual(visit: Visit, kind: type[Action], keys: dict[str, Value]) -> list[str]:
+    """The keys that differ from an action's defaults, in words."""
+    return [
+        f"{each.label.lower()}: {each.value.replace('_', ' ').replace(',', ', ')}"
+        for each, default in zip(_inputs(visit, kind, keys), _inputs(visit, kind, {}), strict=True)
+        if each.value != default.value and each.name != "key.target"
+    ]
+
+
+def order_form(visit: Visit, who: int, kind: type[Action], target: int | None, keys: dict[str, Value]) -> Order:
+    fight, sight = visit.fight, visit.sight
     target = aimed if isinstance(aimed := keys.get("target"), int) else target
     distance = None if target is None else fight.fighters[who].distance(fight.fighters[target])
     return Order(
@@ -132,13 +153,9 @@ def order_form(visit: Visit, who: int, kind: type[Action], target: int | None, k
         offers.is_attack(kind) and target is not None,
         None if target is None else card(visit, target),
         "" if distance is None else f"{distance:.0f} {visit.game.unit}" if distance >= 1 else "close quarters",
-        inputs,
-        [
-            f"{each.label.lower()}: {each.value.replace('_', ' ').replace(',', ', ')}"
-            for each, default in zip(inputs, usual, strict=True)
-            if each.value != default.value and each.name != "key.target"
-        ],
-        [] if target is None else [each for each in aimed_at(visit, who, target) if each.action != kind.name],
+        _inputs(visit, kind, keys),
+        unusual(visit, kind, keys),
+        [] if target is None else [each for each in _aimed_at(visit, who, target) if each.action != kind.name],
         kind.takes_turn and not fight.over and who not in visit.game.up(fight),
         keys,
     )

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from powderburn import registry
-from powderburn.core import muster
+from powderburn.core import limits, muster
 from powderburn.core.account import verdict
 from powderburn.core.errors import BadInput, located
 from powderburn.core.fight import AnyFight
@@ -22,7 +22,6 @@ from powderburn.web.mustering import party_command
 from powderburn.web.pages import form_of, journal_of, page, prefix, seat_of, see, upload
 
 _FIGHTS_A_PAGE = 24
-_TITLE_LENGTH = 200
 
 
 class Listing(NamedTuple):
@@ -93,7 +92,7 @@ async def from_example(request: Request) -> Response:
 async def from_nothing(request: Request) -> Response:
     form = await form_of(request)
     fight = muster.empty_fight(
-        registry.rule_set(form.get("rules")).rules, read_text(form.get("title", ""), _TITLE_LENGTH)
+        registry.rule_set(form.get("rules")).rules, read_text(form.get("title", ""), limits.TITLE_LENGTH)
     )
     return _open(request, journal_of(request).create(fight), "/add")
 
@@ -108,7 +107,7 @@ async def from_scenario(request: Request) -> Response:
 async def from_party(request: Request) -> Response:
     form, journal = await form_of(request), journal_of(request)
     party = journal.parties.load(str(form.get("party")))
-    title = read_text(form.get("title", ""), _TITLE_LENGTH) or f"{party.name}, again"
+    title = read_text(form.get("title", ""), limits.TITLE_LENGTH) or f"{party.name}, again"
     with journal.database.transaction():
         made = journal.create(muster.empty_fight(party.fight().rules, title))
         with journal.editing(made, journal.revision(made)) as saved:

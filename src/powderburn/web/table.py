@@ -80,7 +80,7 @@ async def fight_page(request: Request) -> Response:
         "actor": None if who is None else desk.card(visit, who),
         "my_turn": who is not None and who in visit.game.up(fight) and not fight.over,
         "looking": None if looked_at is None else desk.card(visit, looked_at),
-        "helps": [] if who is None or looked_at is None or pending else desk.aimed_at(visit, who, looked_at, False),
+        "helps": [] if who is None or looked_at is None or pending else desk.helps(visit, who, looked_at),
         "ruling": desk.ruling_inputs(visit, looked_at) if looked_at is not None and sight.game_master else None,
         "volleys": volleys,
         "volley": volley and (volley, [sight.name(each) for each in volley.fighters]),
@@ -111,7 +111,7 @@ def act(visit: Visit, form: FormData) -> None:
     if kind is None:
         raise HTTPException(403, "that is not open to this seat just now. Wait for the turn, or pick another action.")
     command = commands.Act(who, kind.name, offers.posted_keys(visit, kind, form))
-    chosen = [] if visit.seat.game_master else desk.order_form(visit, who, kind, None, command.keys).summary
+    chosen = [] if visit.seat.game_master else desk.unusual(visit, kind, command.keys)
     remarks = [f"The player set {'; '.join(chosen)}."] if chosen else []
     visit.sitting.start(visit.seat, command, by_hand="by_hand" in form, remarks=remarks)
 
